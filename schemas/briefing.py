@@ -1,0 +1,272 @@
+"""The briefing, as published in JSON. HTML and Markdown are rendered from it alone."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from briefwire.schemas.base import Record
+from briefwire.schemas.pages import Engagement, Mark, Search
+from briefwire.schemas.request import Category
+
+Status = Literal["complete", "partial", "no_evidence", "failed", "cancelled"]
+Check = Literal["quoted", "checked", "analysis"]
+Level = Literal["high", "medium", "low"]
+Ruling = Literal["supported", "mixed", "unsupported", "inconclusive"]
+StatementIds = tuple[str, ...]
+
+
+class Rating(Record):
+    level: Level
+    reason: str
+
+
+class Listing(Record):
+    """What is told about every source, cited or not."""
+
+    id: str
+    url: str
+    """For an uploaded document, `document:` and its name."""
+    title: str
+    via: str = ""
+    """The name of the source that found it."""
+    author: str = ""
+    published: date | None = None
+    credibility: Rating | None = None
+    engagement: Engagement | None = None
+    copy_of: str | None = None
+    """The id of the source that this one repeats; the two count as one."""
+
+
+class Source(Listing):
+    """A cited source, with the snapshot that its quotes are cut from."""
+
+    text: str
+    sha256: str
+    """Of `text` in UTF-8."""
+    marks: tuple[Mark, ...] = ()
+
+
+class Consulted(Listing):
+    """A source that was selected, and is not cited."""
+
+    problem: str = ""
+    """Why it could not be read; empty if it was."""
+
+
+class Evidence(Record):
+    id: str
+    source: str
+    start: int
+    end: int
+    quote: str
+    """Equals the source's `text[start:end]`, in code points."""
+    question: str = ""
+    locator: str = ""
+    """The page or the moment, where the source has them."""
+
+
+class Statement(Record):
+    id: str
+    text: str
+    evidence: tuple[str, ...]
+    check: Check
+    working: tuple[str, ...] = ()
+    """The arithmetic behind each derived figure, such as "90 / 30 = 3"."""
+
+
+class Paragraph(Record):
+    kind: Literal["paragraph"] = "paragraph"
+    statements: StatementIds
+
+
+class Heading(Record):
+    kind: Literal["heading"] = "heading"
+    text: str
+
+
+class Items(Record):
+    kind: Literal["list", "steps"] = "list"
+    items: tuple[StatementIds, ...]
+
+
+class Row(Record):
+    label: str
+    cells: tuple[StatementIds, ...]
+    """One for each column; an empty one is unknown."""
+
+
+class Table(Record):
+    kind: Literal["table"] = "table"
+    columns: tuple[str, ...]
+    """The headings of the cells; the rows' labels have none."""
+    rows: tuple[Row, ...]
+
+
+class Excerpt(Record):
+    """A `quoted` statement, set apart as prose or as code."""
+
+    kind: Literal["quote", "code"] = "quote"
+    statement: str
+
+
+class Contrast(Record):
+    """Two `quoted` statements that disagree, to be shown side by side."""
+
+    kind: Literal["contrast"] = "contrast"
+    sides: tuple[str, str]
+    statements: StatementIds = ()
+
+
+class Verdict(Record):
+    kind: Literal["verdict"] = "verdict"
+    ruling: Ruling
+    statements: StatementIds
+
+
+Block = Annotated[
+    Paragraph | Heading | Items | Table | Excerpt | Contrast | Verdict, Field(discriminator="kind")
+]
+
+
+def statement_ids(block: Block) -> StatementIds:
+    """The statements that a block shows, in reading order."""
+    match block:
+        case Paragraph() | Verdict():
+            return block.statements
+        case Items():
+            return tuple(statement for item in block.items for statement in item)
+        case Table():
+            return tuple(s for row in block.rows for cell in row.cells for s in cell)
+        case Excerpt():
+            return (block.statement,)
+        case Contrast():
+            return (*block.statements, *block.sides)
+        case Heading():
+            return ()
+
+
+class Section(Record):
+    title: str
+    blocks: tuple[Block, ...]
+
+
+class Gap(Record):
+    subject: str
+    """A sub-question, or the name of a source or a document."""
+    reason: str
+    kind: Literal["open", "nothing", "failed", "rate_limited", "not_configured", "unreadable"] = (
+        "open"
+    )
+
+
+class Change(Record):
+    kind: Literal["new", "changed", "contradicted", "withdrawn"]
+    source: str
+    before: str | None
+    after: str | None
+
+
+class Usage(Record):
+    model_calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cost_usd: float | None = 0.0
+    """None when a model's price is unknown."""
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        mine, theirs = self.cost_usd, other.cost_usd
+        return Usage(
+            model_calls=self.model_calls + other.model_calls,
+            prompt_tokens=self.prompt_tokens + other.prompt_tokens,
+            completion_tokens=self.completion_tokens + other.completion_tokens,
+            cost_usd=None if mine is None or theirs is None else round(mine + theirs, 9),
+        )
+
+
+class Coverage(Record):
+    """How well one sub-question is answered."""
+
+    id: str
+    question: str
+    findings: int
+    sources: int
+    """Independent ones: copies count once."""
+    covered: bool
+    confidence: Rating
+
+
+class Tally(Record):
+    """What checking did to the statements that a model drafted."""
+
+    drafted: int = 0
+    rewritten: int = 0
+    replaced: int = 0
+    """Gave way to their quotes."""
+    dropped: int = 0
+
+
+class Funnel(Record):
+    """Where the findings went: `extracted` is `repeated + left_out + offered`."""
+
+    extracted: int = 0
+    repeated: int = 0
+    left_out: int = 0
+    """For want of room, or as too weak a match."""
+    offered: int = 0
+    """Shown to the writer, or quoted."""
+    cited: int = 0
+
+
+class Review(Record):
+    """The run's weakest point, and the flag or setting that would help."""
+
+    weakness: str
+    remedy: str
+
+
+class Process(Record):
+    """How the run went."""
+
+    rounds: int = 0
+    stopped_because: str = ""
+    setbacks: tuple[str, ...] = ()
+    """Why the briefing is partial, failed or cancelled."""
+    searches: tuple[Search, ...] = ()
+    pages_read: int = 0
+    findings: Funnel = Funnel()
+    statements: Tally = Tally()
+    models: dict[str, str] = {}
+    """By tier."""
+    seconds: float = 0.0
+    review: Review | None = None
+
+
+class Briefing(Record):
+    format: Literal[1] = 1
+    run: str
+    topic: str
+    category: Category
+    status: Status
+    date: date
+    language: str = "en"
+    focus: str = ""
+    recency_days: int | None = None
+    quotes_only: bool = False
+    sections: tuple[Section, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    sources: tuple[Source, ...] = ()
+    consulted: tuple[Consulted, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    changes: tuple[Change, ...] = ()
+    coverage: tuple[Coverage, ...] = ()
+    confidence: Rating | None = None
+    source_quality: str = ""
+    """An assessment of the cited sources, computed from their ratings and dates."""
+    process: Process = Process()
+    usage: Usage = Usage()

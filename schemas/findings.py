@@ -1,0 +1,25 @@
+from typing import Literal
+
+from briefwire.schemas.base import Record
+
+Certainty = Literal["high", "medium", "low"]
+
+
+class Finding(Record):
+    """A stretch of a page, cut by code, that bears on one sub-question."""
+
+    question: str
+    start: int
+    end: int
+    claim: str = ""
+    """A model's unchecked note of what the quote shows. Never published."""
+    certainty: Certainty = "medium"
+    score: float = 0.0
+    """How well the quote's words match the sub-question."""
+
+
+class Extraction(Record):
+    """All that reading one page gave."""
+
+    findings: tuple[Finding, ...] = ()
+    by_model: bool = False

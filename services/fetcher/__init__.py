@@ -1,0 +1,1 @@
+"""Turns a URL into a snapshot of clean text."""

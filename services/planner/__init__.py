@@ -1,0 +1,1 @@
+"""Accepts requests, splits the topic, plans queries and selects pages."""

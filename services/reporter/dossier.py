@@ -1,0 +1,97 @@
+"""What a briefing is made from. Everything that follows is a pure function of it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from briefwire.schemas.briefing import Gap, Section, Statement, Tally
+from briefwire.schemas.findings import Extraction, Finding
+from briefwire.schemas.pages import Hit, Page, Search
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.request import ResearchRequest
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selected:
+    """A hit that the run set out to read."""
+
+    id: str
+    via: str
+    hit: Hit
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadPage(Selected):
+    page: Page
+    extraction: Extraction
+
+    @property
+    def title(self) -> str:
+        return self.page.title or self.hit.title or self.hit.url
+
+    @property
+    def published(self) -> date | None:
+        return self.page.published or self.hit.published
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnreadPage(Selected):
+    problem: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dossier:
+    run: str
+    request: ResearchRequest
+    today: date
+    plan: Plan
+    pages: tuple[ReadPage, ...] = ()
+    """In the order of selection, round by round."""
+    unread: tuple[UnreadPage, ...] = ()
+    searches: tuple[Search, ...] = ()
+    summary: str = ""
+    """A model's running summary. Unchecked, so never published."""
+    themes: tuple[str, ...] = ()
+    open_questions: dict[str, str] = field(default_factory=dict)
+    """By sub-question id, what the last round left open. Possibly a model's unchecked words."""
+    failures: tuple[Gap, ...] = ()
+    """Sources, documents and sub-questions that failed, by name."""
+    rounds: int = 0
+    stopped_because: str = ""
+    setbacks: tuple[str, ...] = ()
+    """Time or budget ran out, or a model step fell back."""
+    ending: Literal["finished", "timed_out", "cancelled", "failed"] = "finished"
+    models: dict[str, str] = field(default_factory=dict)
+    seconds: float = 0.0
+
+    @property
+    def language(self) -> str:
+        """The language to write in."""
+        return self.request.language or self.plan.language
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A finding that statements may cite, under the id that they cite it by."""
+
+    id: str
+    source: ReadPage
+    finding: Finding
+
+    @property
+    def quote(self) -> str:
+        return self.source.page.text[self.finding.start : self.finding.end]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Body:
+    """The document itself, written or quoted. Its statements cite exhibits."""
+
+    sections: tuple[Section, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    offered: frozenset[str] = frozenset()
+    """The ids of the exhibits that were shown to the writer, or quoted."""
+    quotes_only: bool = False
+    tally: Tally = field(default_factory=Tally)
+    setbacks: tuple[str, ...] = ()
+    """Each part that fell back from a model to quotes, and why."""

@@ -1,0 +1,1 @@
+"""Searches the sources, and reads the items that have an API of their own."""

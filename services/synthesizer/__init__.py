@@ -1,0 +1,1 @@
+"""Turns snapshots into findings, and findings into a decision on the round."""

@@ -1,0 +1,55 @@
+"""Failures that a caller can act on. Every message is one line, written for the user."""
+
+from typing import ClassVar, Literal
+
+FailureKind = Literal["failed", "rate_limited", "not_configured"]
+
+
+class BriefwireError(Exception):
+    """Shown to the user as it is, without a traceback."""
+
+
+class UsageError(BriefwireError):
+    """The request or a setting is wrong, and no work was started."""
+
+
+class Failure(BriefwireError):
+    """An outside service or a file failed, and asking again would not help."""
+
+    kind: ClassVar[FailureKind] = "failed"
+
+
+class Transient(Failure):
+    """Passing trouble, worth another try."""
+
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class Throttled(Transient):
+    """The service asked us to slow down."""
+
+    kind = "rate_limited"
+
+
+class Refused(Failure):
+    """The key is wrong or out of credit, so the service is off for the rest of the run."""
+
+
+class NotConfigured(Refused):
+    """A setting is missing; the message names it."""
+
+    kind = "not_configured"
+
+
+class Unreadable(Failure):
+    """A page or document holds no text that we can use."""
+
+
+class TooLarge(Failure):
+    """The prompt or its reply does not fit the model. Ask again in smaller parts."""
+
+
+class BudgetSpent(Failure):
+    """The call could cost more than what is left of its allowance, so it was not made."""

@@ -1,0 +1,1 @@
+"""Typed, stored and budgeted calls to language models."""
