@@ -240,7 +240,7 @@ class Process(Record):
     pages_read: int = 0
     findings: Funnel = Funnel()
     statements: Tally = Tally()
-    models: dict[str, str] = {}
+    models: dict[str, str] = Field(default_factory=dict)
     """By tier."""
     seconds: float = 0.0
     review: Review | None = None
