@@ -1,0 +1,25 @@
+"""The names that a request may give as sources. Imports nothing heavy: the CLI starts with it."""
+
+ENTRY_POINT_GROUP = "briefwire.sources"
+
+BUILT_IN_SOURCES = (
+    "documents",
+    "tavily",
+    "searxng",
+    "duckduckgo",
+    "hackernews",
+    "github",
+    "polymarket",
+    "reddit",
+    "youtube",
+    "wikipedia",
+    "arxiv",
+)
+
+
+def known_sources() -> tuple[str, ...]:
+    """The built-in sources, then those that installed packages add. No plug-in is loaded."""
+    from importlib.metadata import entry_points
+
+    added = sorted(point.name.lower() for point in entry_points(group=ENTRY_POINT_GROUP))
+    return tuple(dict.fromkeys([*BUILT_IN_SOURCES, *added]))
