@@ -1,0 +1,1 @@
+"""Plain text handling, with no model: sentences, terms, languages and sizes."""

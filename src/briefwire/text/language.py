@@ -1,0 +1,52 @@
+"""Guesses the language of a topic or a page."""
+
+import re
+
+from briefwire.text.scripts import HAN, HANGUL, KANA, THAI
+from briefwire.text.stopwords import STOP_WORDS
+from briefwire.text.terms import words
+
+_SAMPLE_CHARACTERS = 4000
+_LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "tr", "id", "vi")
+# Each script with its languages, the likeliest first, and how many Latin letters one sign is worth.
+_SCRIPTS = (
+    (re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]"), _LATIN, 1),
+    (re.compile(f"[{HAN}{KANA}]"), ("zh", "ja"), 6),
+    (re.compile(f"[{HANGUL}]"), ("ko",), 6),
+    (re.compile("[\u0400-\u04ff]"), ("ru", "uk"), 2),
+    (re.compile("[\u0600-\u06ff]"), ("ar", "fa"), 2),
+    (re.compile("[\u0900-\u097f]"), ("hi",), 2),
+    (re.compile("[\u0370-\u03ff]"), ("el",), 2),
+    (re.compile("[\u0590-\u05ff]"), ("he",), 2),
+    (re.compile("[\u0980-\u09ff]"), ("bn",), 2),
+    (re.compile("[\u0b80-\u0bff]"), ("ta",), 2),
+    (re.compile(f"[{THAI}]"), ("th",), 2),
+)
+_OWN_LETTERS = {
+    "ja": re.compile(f"[{KANA}]"),
+    "vi": re.compile("[ơư\u1ea0-\u1ef9]"),
+    "de": re.compile("[äöü]"),
+    "es": re.compile("ñ"),
+    "pt": re.compile("[ãõ]"),
+    "sv": re.compile("å"),
+    "pl": re.compile("[ąęłśż]"),
+    "tr": re.compile("[ğış]"),
+    "uk": re.compile("[єіїґ]"),
+    "fa": re.compile("[پچژگکی]"),
+}
+
+
+def guess_language(text: str) -> str:
+    """A two-letter code, from the script and then from the function words; "en" when unsure."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    _, languages, _ = max(_SCRIPTS, key=lambda script: len(script[0].findall(sample)) * script[2])
+    found = words(sample)
+    signs = {language: _signs(found, language) for language in languages}
+    best = max(languages, key=signs.__getitem__)
+    # One sign is too few among Latin letters: "Los Angeles", "MIT" and "Zürich" occur in English.
+    return "en" if languages is _LATIN and signs[best] < 2 else best
+
+
+def _signs(found: list[str], language: str) -> int:
+    stop_words, letters = STOP_WORDS.get(language, frozenset()), _OWN_LETTERS.get(language)
+    return sum(word in stop_words or bool(letters and letters.search(word)) for word in found)
