@@ -50,6 +50,8 @@ class Page(Record):
     author: str = ""
     published: date | None = None
     marks: tuple[Mark, ...] = ()
+    validator: str = ""
+    """What lets the page's server say that it has not changed. Only the fetcher reads it."""
 
 
 class SourceProfile(Record):
