@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from briefwire.text.stopwords import word_set
 from briefwire.text.terms import terms, words
 
 _SHARED_TERMS = 0.75
@@ -16,10 +17,10 @@ _NEGATION = re.compile(
     r"|nunca|sin|não|sem|non|niet|geen|inte|không|chưa|tidak|не|нет|ні)\b"
     r"|n['’]t\b|[不没沒未无無않없]|ない|ません"
 )
-_OF_DEGREE = frozenset(
+_OF_DEGREE = word_set(
     "more less fewer most least higher lower larger smaller better worse faster slower before after"
     " above below up down increase increased increases decrease decreased decreases rose fell"
-    " thousand million billion trillion one two three four five six seven eight nine ten".split()
+    " thousand million billion trillion one two three four five six seven eight nine ten"
 )
 
 

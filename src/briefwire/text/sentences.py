@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from briefwire.text.stopwords import word_set
+
 MAX_SENTENCE_CHARACTERS = 700
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
@@ -19,19 +21,19 @@ _NEXT_WORD = re.compile(r"\s+[\"'“‘„«»(\[¿¡]{0,2}(\w*)")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
 _PAUSES = ("; ", "；", ": ", ", ", "，", "、", " ")
 
-_NEVER_LAST = frozenset(
+_NEVER_LAST = word_set(
     "mr mrs ms dr drs prof st mt sr sra gen gov sen rep rev capt lt col sgt hon vs cf viz "
     "approx ca e.g i.e incl resp bzw vgl ggf evtl inkl sog hr fr mme mlle dott ing "
-    "mio mrd tp ts ths ул им проф".split()
+    "mio mrd tp ts ths ул им проф"
 )
-_BEFORE_FIGURES = frozenset(
+_BEFORE_FIGURES = word_set(
     "no nos nr fig figs tab eq ref refs vol pp art sec ch abs abb al est max min ver "
-    "jan feb mar apr jun jul aug sep sept oct okt nov dec dez стр рис".split()
+    "jan feb mar apr jun jul aug sep sept oct okt nov dec dez стр рис"
 )
-_ENDS_OF_NAMES = frozenset("al inc ltd co corp jr bros".split())
-_OPENERS = frozenset(
+_ENDS_OF_NAMES = word_set("al inc ltd co corp jr bros")
+_OPENERS = word_set(
     "A After All An As At But For He However I If In It Its Our She That The There These They "
-    "This Those To We When While".split()
+    "This Those To We When While"
 )
 # German and its neighbours write ordinals with a stop: "am 3. Oktober", "der 2. Platz".
 _ORDINAL = re.compile(r"\b(?:[AaIi]m|[vz][ou]m|zur|bis|ab|[Dd](?:e[mnrs]|ie|as)|seit) \d{1,3}$")

@@ -1,0 +1,105 @@
+"""Finds the separate things that a topic asks: its questions, list items and options."""
+
+import re
+from typing import NamedTuple
+
+from briefwire.text.sentences import split_sentences
+from briefwire.text.terms import terms
+
+_MAX_ITEM_WORDS = 5
+_BULLET = re.compile(r"^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(\S.*)$", re.MULTILINE)
+_AFTER_QUESTION = re.compile(r"(?<=\?)\s+|(?<=[？؟])\s*")
+_VERSUS = re.compile(r" (?:vs\.?|versus) ", re.IGNORECASE)
+_COMPARE = re.compile(
+    r"(?:compare|comparing|(?:a )?comparison (?:of|between)"
+    r"|(?:what(?: is| are|'s) )?(?:the )?differences? between) (.+)",
+    re.IGNORECASE,
+)
+_AND = re.compile(r",? (?:and|or|und|oder|et|và) |, |[，、]")
+_SETTING = re.compile(r" (?:for|in|on|as|at|when|für|pour|para|cho) |: | [-–—] ")
+_PRONOUN = re.compile(
+    r"\b(?:its?|they|them|their|he|his|she|her|these|those|es|sie|ils?|elles?|nó)\b|它|それ"
+)
+
+
+class Part(NamedTuple):
+    text: str
+    """Complete in itself: it carries the subject even where the topic left that to context."""
+    title: str = ""
+    query: str = ""
+    """What to search first, where the text is too wordy for that."""
+
+
+def split_topic(topic: str) -> list[Part]:
+    """At least one part, and none twice."""
+    parts = _bullets(topic) or _questions(topic) or _compared(topic) or _listed(topic)
+    return list(dict.fromkeys(parts)) or [Part(topic)]
+
+
+def options(topic: str) -> list[str]:
+    """What "A vs B for C" or "compare A and B for C" sets side by side: "A for C", "B for C"."""
+    subject = topic.strip("?.!？。 ")
+    if asked := _COMPARE.fullmatch(subject):
+        subject = _VERSUS.sub(", ", asked[1])
+    elif not _VERSUS.search(subject):
+        return []
+    before, colon, rest = subject.partition(": ")
+    lead, subject = (f"{before}: ", rest) if colon and _VERSUS.search(rest) else ("", subject)
+    cut = setting.start() if (setting := _SETTING.search(subject)) else len(subject)
+    names = (_AND if asked else _VERSUS).split(subject[:cut])
+    if not asked:
+        names = [name for listed in names for name in listed.split(", ")]
+    return [f"{lead}{name}{subject[cut:]}" for name in names] if _are_items(names) else []
+
+
+def _bullets(topic: str) -> list[Part]:
+    items = [item.strip() for item in _BULLET.findall(topic) if terms(item)]
+    subject = " ".join(_BULLET.sub("", topic).split()).rstrip(":")
+    if len(items) < 2:
+        return []
+    return [Part(f"{subject}: {item}", title=item) if subject else Part(item) for item in items]
+
+
+def _questions(topic: str) -> list[Part]:
+    """Statements stay with the question that follows them, or else with the last one."""
+    *asked, rest = _AFTER_QUESTION.split(f"{topic} ")
+    asked = [question for question in asked if any(map(str.isalnum, question))]
+    if len(asked) < 2:
+        return []
+    asked[-1] = f"{asked[-1]} {rest}".strip()
+    parts, subject = [Part(asked[0])], asked[0]
+    for question in asked[1:]:
+        if _leans_on_context(question):
+            parts.append(Part(f"{subject} {question}", title=question))
+        else:
+            parts.append(Part(subject := question))
+    return parts
+
+
+def _leans_on_context(question: str) -> bool:
+    """As "How much does it cost?" does: it names nothing, and points back or says little."""
+    names_something = any(word[0].isupper() and word != "I" for word in question.split()[1:])
+    limit = 5 if _PRONOUN.search(question) else 1
+    return not names_something and len(terms(question)) <= limit
+
+
+def _compared(topic: str) -> list[Part]:
+    sides = options(topic)
+    return [Part(topic), *map(Part, sides)] if sides else []
+
+
+def _listed(topic: str) -> list[Part]:
+    """The items of "Acme: prices, support and security", or of "one thing; another"."""
+    if len(split_sentences(topic)) > 1:
+        return []
+    subject, *listed = re.split(": |：", topic.rstrip("?.!？。"), maxsplit=1)
+    items = _AND.split(listed[0].replace("; ", ", ")) if listed else []
+    if _are_items(items):
+        return [Part(f"{subject}: {item}", title=item) for item in items]
+    clauses = [clause.strip() for clause in re.split("; |；", topic)]
+    stand_alone = all(len(terms(clause)) > 1 and "(" not in clause for clause in clauses)
+    return [Part(clause) for clause in clauses] if stand_alone else []
+
+
+def _are_items(items: list[str]) -> bool:
+    return len(items) > 1 and all(0 < len(item.split()) <= _MAX_ITEM_WORDS for item in items)
