@@ -1,0 +1,1 @@
+"""Blocking client libraries. Each is slow to import, and is imported and used on a thread."""

@@ -1,0 +1,79 @@
+"""Builds sources by name: the built-in ones, and those that installed packages add."""
+
+import re
+from collections.abc import Callable, Iterable
+from importlib.metadata import entry_points
+
+import httpx
+
+from briefwire.services.searchers.searcher import Searcher
+from briefwire.services.searchers.sources.arxiv import Arxiv
+from briefwire.services.searchers.sources.duckduckgo import DuckDuckGo
+from briefwire.services.searchers.sources.github import GitHub
+from briefwire.services.searchers.sources.hackernews import HackerNews
+from briefwire.services.searchers.sources.polymarket import Polymarket
+from briefwire.services.searchers.sources.reddit import Reddit
+from briefwire.services.searchers.sources.searxng import SearXNG
+from briefwire.services.searchers.sources.tavily import Tavily
+from briefwire.services.searchers.sources.wikipedia import Wikipedia
+from briefwire.services.searchers.sources.youtube import YouTube
+from briefwire.source_names import ENTRY_POINT_GROUP
+from briefwire.sources import Context, Failure, NotConfigured, Source
+
+Factory = Callable[[Context], Source]
+Setting = Callable[[str], str | None]
+
+_BUILT_IN: dict[str, Factory] = {
+    "tavily": Tavily,
+    "searxng": SearXNG,
+    "duckduckgo": DuckDuckGo,
+    "hackernews": HackerNews,
+    "github": GitHub,
+    "polymarket": Polymarket,
+    "reddit": Reddit,
+    "youtube": YouTube,
+    "wikipedia": Wikipedia,
+    "arxiv": Arxiv,
+}
+
+
+def open_sources(
+    names: Iterable[str], http: httpx.AsyncClient, setting: Setting
+) -> dict[str, Searcher | Failure]:
+    """Each source, or why it cannot be used. Nothing is sent, and no client library is loaded."""
+
+    def trimmed(name: str) -> str | None:
+        return (setting(name) or "").strip() or None
+
+    return {name: _open(name, http, trimmed) for name in names}
+
+
+def _open(name: str, http: httpx.AsyncClient, setting: Setting) -> Searcher | Failure:
+    try:
+        factory = _BUILT_IN.get(name) or _plug_in(name)
+        context = Context(http=http, url=_base_url(name, setting), setting=setting)
+        return Searcher(name, factory(context))
+    except Failure as failure:
+        return failure
+    except ModuleNotFoundError as error:
+        return Failure(f"the source could not be loaded: {error.name} is not installed")
+    except Exception as error:
+        return Failure(f"the source could not be loaded: it raised {type(error).__name__}")
+
+
+def _plug_in(name: str) -> Factory:
+    for point in entry_points(group=ENTRY_POINT_GROUP):
+        if point.name.lower() == name:
+            factory: Factory = point.load()
+            return factory
+    raise NotConfigured(f"no installed package provides the source {name}")
+
+
+def _base_url(name: str, setting: Setting) -> str | None:
+    variable = f"BRIEFWIRE_{re.sub(r'[^A-Z0-9]', '_', name.upper())}_URL"
+    url = setting(variable)
+    if url is None:
+        return None
+    if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url, re.IGNORECASE):
+        raise NotConfigured(f"set {variable} to a base address, like http://localhost:8080")
+    return url.rstrip("/")

@@ -1,0 +1,1 @@
+"""One file for each source, which builds a request and reads a reply."""
