@@ -1,0 +1,140 @@
+"""Units and scales: how they are spelt, and how they convert."""
+
+import re
+from collections.abc import Iterable
+
+PERCENT = "%"
+POINTS = "pp"
+TIMES = "×"
+
+# By dimension, each unit's size and its spellings. The first spelling is the unit's name.
+_MEASURES: dict[str, list[tuple[float, str]]] = {
+    "length": [
+        (1e-9, "nm|nanometre|nanometer"),
+        (1e-6, "μm|micrometre|micrometer|micron"),
+        (0.001, "mm|millimetre|millimeter"),
+        (0.01, "cm|centimetre|centimeter"),
+        (1, "m|metre|meter"),
+        (1000, "km|kilometre|kilometer"),
+        (0.0254, "inch|inches"),
+        (0.3048, "ft|foot|feet"),
+        (0.9144, "yard|yd"),
+        (1609.344, "mile|mi"),
+    ],
+    "mass": [
+        (1e-9, "ng|nanogram"),
+        (1e-6, "μg|mcg|ug|microgram"),
+        (0.001, "mg|milligram"),
+        (1, "g|gram"),
+        (1000, "kg|kilogram|kilo"),
+        (1e6, "tonne|ton"),
+        (28.3495, "oz|ounce"),
+        (453.592, "lb"),
+    ],
+    "volume": [
+        (0.001, "ml|millilitre|milliliter"),
+        (0.1, "dl|decilitre|deciliter"),
+        (1, "litre|liter|l"),
+        (3.78541, "gallon|gal"),
+    ],
+    "time": [
+        (0.001, "ms|millisecond"),
+        (1, "second|sec"),
+        (60, "minute|min"),
+        (3600, "hour|hr|h"),
+        (86_400, "day"),
+        (604_800, "week|wk"),
+        (2_629_800, "month|mo"),
+        (31_557_600, "year|yr|annum"),
+    ],
+    "data": [
+        (1e3, "kb|kib|kilobyte"),
+        (1e6, "mb|mib|megabyte"),
+        (1e9, "gb|gib|gigabyte"),
+        (1e12, "tb|tib|terabyte"),
+    ],
+    "data rate": [(1e3, "kbps|kbit"), (1e6, "mbps|mbit"), (1e9, "gbps|gbit")],
+    "power": [(1, "watt|w"), (1e3, "kw|kilowatt"), (1e6, "mw|megawatt"), (1e9, "gw|gigawatt")],
+    "energy": [
+        (1, "wh|watt-hour|watt hour"),
+        (1e3, "kwh|kilowatt-hour|kilowatt hour"),
+        (1e6, "mwh|megawatt-hour|megawatt hour"),
+        (1e9, "gwh|gigawatt-hour|gigawatt hour"),
+        (1e12, "twh|terawatt-hour|terawatt hour"),
+    ],
+    "frequency": [(1, "hz|hertz"), (1e3, "khz"), (1e6, "mhz"), (1e9, "ghz")],
+    "speed": [
+        (1, "km/h|kph|kmh|kilometres per hour|kilometers per hour"),
+        (1.609344, "mph|miles per hour|miles an hour"),
+    ],
+    "area": [(1, "hectare|ha"), (0.404686, "acre")],
+}
+_CURRENCIES = ("$|usd|dollar|us dollar", "€|eur|euro", "£|gbp", "¥|jpy|yen|cny|yuan", "₹|inr|rupee")
+_OTHERS = (
+    f"{PERCENT}|percent|per cent|pct|prozent|pour cent|por ciento|por cento|per cento|procent"
+    "|phần trăm",
+    f"{POINTS}|percentage point|percentage-point|prozentpunkte",
+    f"{TIMES}|x|time|fold",
+    "°c|° c|celsius|degrees celsius|degrees c",
+    "°f|° f|fahrenheit|degrees fahrenheit|degrees f",
+)
+_SCALES = {
+    100: "hundred",
+    10**3: "k|thousand|tausend|mil|nghìn|ngàn|тыс|千|천",
+    10**4: "万|萬|만",
+    10**5: "lakh",
+    10**6: "m|mn|mln|million|millionen|mio|millón|millones|milhão|milhões|milione|milioni|miljoen"
+    "|triệu|млн|百万|百萬",
+    10**7: "crore|千万|千萬",
+    10**8: "亿|億|억",
+    10**9: "b|bn|billion|milliard|milliarde|milliarden|mrd|mil millones|bilhão|bilhões|miliardo"
+    "|miliardi|miljard|tỷ|млрд",
+    10**12: "tn|trillion|billionen|万亿|兆",
+}
+
+
+def _names(groups: Iterable[str]) -> dict[str, str]:
+    return {spelling: group.split("|")[0] for group in groups for spelling in group.split("|")}
+
+
+def _pattern(spellings: Iterable[str]) -> str:
+    """Matches any of the spellings, or its plural, where no further letter follows."""
+    longest_first = sorted(spellings, key=len, reverse=True)
+    words = "|".join(re.escape(s) for s in longest_first if s[-1].isalpha() and s[-1] < "\u2e80")
+    signs = [re.escape(s) for s in longest_first if not s[-1].isalpha() or s[-1] >= "\u2e80"]
+    return "|".join([rf"(?:{words})s?(?![a-zà-ỹ])", *signs])
+
+
+_SIZES = {
+    spellings.split("|")[0]: (dimension, size)
+    for dimension, units in _MEASURES.items()
+    for size, spellings in units
+}
+_UNITS = _names([*(s for units in _MEASURES.values() for _, s in units), *_CURRENCIES, *_OTHERS])
+_SCALE_OF = {word: scale for scale, words in _SCALES.items() for word in words.split("|")}
+
+UNIT = _pattern([*_UNITS, "pound"])
+SCALE = _pattern(_SCALE_OF)
+
+
+def units_named(spelling: str) -> tuple[str, ...]:
+    """The units that a spelling can mean."""
+    word = spelling.lower()
+    if word.startswith("pound"):
+        return ("lb", "£")
+    return (_UNITS.get(word) or _UNITS.get(word[:-1], word),)
+
+
+def scale_named(spelling: str) -> int:
+    word = spelling.lower()
+    return _SCALE_OF.get(word) or _SCALE_OF.get(word[:-1], 1)
+
+
+def factors(unit: str, other: str) -> tuple[float, ...]:
+    """The numbers that convert between two units; none if they do not convert."""
+    if {unit, other} == {"°c", "°f"}:
+        return (1.8, 5, 9, 32)
+    if unit == other or unit not in _SIZES or other not in _SIZES:
+        return ()
+    (dimension, size), (other_dimension, other_size) = _SIZES[unit], _SIZES[other]
+    return (size / other_size, other_size / size) if dimension == other_dimension else ()

@@ -1,0 +1,136 @@
+"""Rechecking a published briefing from its JSON alone."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+
+from briefwire.checking.faults import faults
+from briefwire.checking.grounds import Ground
+from briefwire.schemas.briefing import (
+    Block,
+    Briefing,
+    Contrast,
+    Evidence,
+    Excerpt,
+    Source,
+    Statement,
+    statement_ids,
+)
+
+
+def verify(briefing: Briefing) -> list[str]:
+    """One line for each failure; none if the briefing is as it was published."""
+    failures = [
+        *_repeated_ids(briefing),
+        *_changed_sources(briefing),
+        *_false_quotes(briefing),
+        *_failed_statements(briefing),
+        *_broken_blocks(briefing),
+    ]
+    # The file is anyone's, and these lines go to a terminal.
+    return ["".join(c if c.isprintable() else " " for c in failure) for failure in failures]
+
+
+def standing(briefing: Briefing, source_id: str, current_text: str) -> dict[str, bool]:
+    """By evidence id, whether each quote from the source is still in its text, spacing aside."""
+    text = " ".join(current_text.split())
+    return {
+        evidence.id: _stands(" ".join(evidence.quote.split()), text)
+        for evidence in briefing.evidence
+        if evidence.source == source_id
+    }
+
+
+def _stands(quote: str, text: str) -> bool:
+    """A quote that ends in "$20" does not stand on a page that now says "$200"."""
+    at = text.find(quote) if quote else -1
+    while at >= 0:
+        before, after = text[max(0, at - 2) : at], text[at + len(quote) :][:2]
+        grown_left = quote[0].isdigit() and before.rstrip(".,")[-1:].isdigit()
+        grown_right = quote[-1].isdigit() and after.lstrip(".,")[:1].isdigit()
+        if not grown_left and not grown_right:
+            return True
+        at = text.find(quote, at + 1)
+    return False
+
+
+def _repeated_ids(briefing: Briefing) -> Iterator[str]:
+    ids = {
+        "source": [source.id for source in briefing.sources],
+        "evidence": [evidence.id for evidence in briefing.evidence],
+        "statement": [statement.id for statement in briefing.statements],
+    }
+    for kind, used in ids.items():
+        for name, count in Counter(used).items():
+            if count > 1:
+                yield f"{kind} {name}: the id is used {count} times"
+
+
+def _changed_sources(briefing: Briefing) -> Iterator[str]:
+    for source in briefing.sources:
+        if hashlib.sha256(source.text.encode(errors="replace")).hexdigest() != source.sha256:
+            yield f"source {source.id}: the text does not match its SHA-256"
+
+
+def _false_quotes(briefing: Briefing) -> Iterator[str]:
+    sources = {source.id: source for source in briefing.sources}
+    for evidence in briefing.evidence:
+        source, start, end = sources.get(evidence.source), evidence.start, evidence.end
+        if source is None:
+            yield f"evidence {evidence.id}: there is no source {evidence.source}"
+        elif not 0 <= start < end <= len(source.text) or source.text[start:end] != evidence.quote:
+            yield f"evidence {evidence.id}: the quote is not the text at {start}-{end}"
+
+
+def _failed_statements(briefing: Briefing) -> Iterator[str]:
+    sources = {source.id: source for source in briefing.sources}
+    quotes = {evidence.id: evidence.quote for evidence in briefing.evidence}
+    grounds = {
+        e.id: _ground(e, sources[e.source]) for e in briefing.evidence if e.source in sources
+    }
+    for statement in briefing.statements:
+        for problem in _problems(statement, quotes, grounds, briefing.language):
+            yield f"statement {statement.id}: {problem}"
+
+
+def _ground(evidence: Evidence, source: Source) -> Ground:
+    return Ground.around(
+        source.text,
+        evidence.start,
+        evidence.end,
+        title=source.title,
+        url=source.url,
+        published=source.published,
+    )
+
+
+def _problems(
+    statement: Statement, quotes: dict[str, str], grounds: dict[str, Ground], language: str
+) -> list[str]:
+    if not statement.evidence:
+        return ["it cites no evidence"]
+    if missing := [cited for cited in statement.evidence if cited not in quotes]:
+        return [f"there is no evidence {cited}" for cited in missing]
+    if statement.check != "quoted":
+        cited = [grounds[name] for name in statement.evidence if name in grounds]
+        return faults(statement.text, cited, language, statement.working)
+    if statement.working or statement.text not in (quotes[name] for name in statement.evidence):
+        return ["it is marked as quoted, but is not the source's words"]
+    return []
+
+
+def _broken_blocks(briefing: Briefing) -> Iterator[str]:
+    checks = {statement.id: statement.check for statement in briefing.statements}
+    for section in briefing.sections:
+        for block in section.blocks:
+            for name in statement_ids(block):
+                if name not in checks:
+                    yield f'section "{section.title}": there is no statement {name}'
+                elif name in _shown_as_quotes(block) and checks[name] != "quoted":
+                    yield f"statement {name}: it is shown as a quote, but is not one"
+
+
+def _shown_as_quotes(block: Block) -> tuple[str, ...]:
+    if isinstance(block, Excerpt):
+        return (block.statement,)
+    return block.sides if isinstance(block, Contrast) else ()
