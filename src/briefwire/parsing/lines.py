@@ -6,19 +6,24 @@ from collections.abc import Iterable
 from datetime import date
 
 from briefwire.schemas.pages import Page
+from briefwire.text.scripts import UNSPACED
 
 MAX_LABEL_CHARACTERS = 300
 
-UNSPACED = "\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
-"""A character class: Thai, Lao, Chinese and Japanese put no spaces between words."""
 
 # Controls other than white space, surrogates, soft hyphens, and marks that hide or reorder text.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
+_PLACEHOLDER = re.compile(
+    r"\(?untitled.*|(word )?document ?\d*|microsoft \w+ - .*|about:blank"
+    r"|.*\.(docx?|dvi|html?|indd|odt|pdf|pptx?|qxd|rtf|tex)",
+    re.IGNORECASE,
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_UNSPACED_BREAK = re.compile(f"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
+UNSPACED_CHARACTER = f"[{UNSPACED}\u3001-\u303f\uff01-\uff20]"  # With their punctuation.
+_UNSPACED_BREAK = re.compile(f"\n(?<={UNSPACED_CHARACTER}\n)[ \t]*(?={UNSPACED_CHARACTER})")
 
 
 def visible(text: str) -> str:
@@ -41,6 +46,11 @@ def code_lines(code: str) -> list[str]:
 def label(text: str | None) -> str:
     """A title or an author."""
     return one_line(text or "")[:MAX_LABEL_CHARACTERS].rstrip()
+
+
+def stated_title(title: str | None) -> str:
+    """The title in a file's properties, unless a program put a placeholder there."""
+    return "" if _PLACEHOLDER.fullmatch(title := label(title)) else title
 
 
 def page_of(

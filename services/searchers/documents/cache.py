@@ -1,0 +1,71 @@
+"""Term counts on disk. Processes share the folder, and losing any of it only costs time."""
+
+import hashlib
+import os
+import sys
+import tempfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from briefwire.parsing.kinds import suffix
+from briefwire.schemas.pages import Document
+from briefwire.services.searchers.documents.counts import Counts
+
+VERSION = 1
+"""Raise it when parsing, terms or `Counts` change what a document's counts are."""
+
+MAX_BYTES = 512 * 2**20
+_BLOCK_BYTES = 4096
+_SUFFIX = ".counts"
+
+
+class Cache:
+    def __init__(self, folder: Path, language: str) -> None:
+        self._folder = folder
+        self._language = language
+
+    def get(self, document: Document) -> Counts | None:
+        path = self._path(document)
+        try:
+            entry = path.read_bytes()
+        except OSError:
+            return None
+        if entry != _sealed(entry[4:], path):
+            return None
+        with suppress(OSError):
+            os.utime(path)
+        return Counts.from_bytes(entry[4:])
+
+    def put(self, document: Document, counts: Counts) -> None:
+        path = self._path(document)
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._folder)
+            with os.fdopen(handle, "wb") as file:
+                file.write(_sealed(counts.to_bytes(), path))
+            os.replace(draft, path)
+
+    def trim(self) -> None:
+        """Remove the entries that were used longest ago, until the rest fit."""
+        entries = []
+        with suppress(OSError):
+            for path in self._folder.glob(f"*{_SUFFIX}"):
+                with suppress(OSError):
+                    status = path.stat()
+                    entries.append((status.st_mtime, max(status.st_size, _BLOCK_BYTES), path))
+        total = 0
+        for _, size, path in sorted(entries, reverse=True):
+            total += size
+            if total > MAX_BYTES:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _path(self, document: Document) -> Path:
+        # Hashed again, since the digest itself is the key to the entry's terms.
+        key = (VERSION, sys.byteorder, self._language, suffix(document.name), document.sha256)
+        return self._folder / (hashlib.sha256(repr(key).encode()).hexdigest() + _SUFFIX)
+
+
+def _sealed(data: bytes, path: Path) -> bytes:
+    return zlib.crc32(data, zlib.crc32(path.name.encode())).to_bytes(4) + data

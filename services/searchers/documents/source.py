@@ -1,0 +1,118 @@
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from pathlib import Path
+
+from briefwire.errors import Failure, Transient
+from briefwire.parsing.pool import Parser
+from briefwire.schemas.pages import Document, Hit, Manifest, Page, Skipped, SourceProfile
+from briefwire.services.searchers.documents.cache import Cache
+from briefwire.services.searchers.documents.counts import Counts
+from briefwire.services.searchers.documents.index import Index
+from briefwire.sources import Query
+
+PROFILE = SourceProfile(name="documents", max_query_characters=2000, max_queries=100, reads=True)
+
+_AT_ONCE = 3  # Enough to keep the parser busy, and few enough for documents of 100 MB.
+
+
+class Documents:
+    """Searches and reads one upload."""
+
+    profile = PROFILE
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        load: Callable[[Document], Awaitable[bytes]],
+        parser: Parser,
+        cache: Path,
+    ) -> None:
+        self._documents = {document.name: document for document in manifest.documents}
+        self._load = load
+        self._parser = parser
+        self._cache_folder = cache
+        self._indexing = asyncio.Lock()
+        self._prepared: dict[str, tuple[Index, tuple[Skipped, ...]]] = {}
+
+    async def prepare(self, language: str) -> tuple[Skipped, ...]:
+        """Index, once. Returns what cannot be read, beyond what the manifest lists already."""
+        _, skipped = await self._index(language)
+        return skipped
+
+    async def search(self, query: Query) -> Sequence[Hit]:
+        """Documents that match no word fill the list: evidence may be put in other words."""
+        index, _ = await self._index(query.language)
+        ranked = await asyncio.to_thread(index.ranked, query.text)
+        return [
+            Hit(url=f"document:{d.name}", key=d.name, title=d.name) for d in ranked[: query.limit]
+        ]
+
+    async def read(self, hit: Hit) -> Page:
+        document = self._documents.get(hit.key)
+        if document is None:
+            raise Failure("it is not among the uploaded documents")
+        return await self._page(document)
+
+    async def _page(self, document: Document) -> Page:
+        return await self._parser.parse(await self._load(document), name=document.name)
+
+    async def _index(self, language: str) -> tuple[Index, tuple[Skipped, ...]]:
+        async with self._indexing:
+            if language not in self._prepared:
+                self._prepared[language] = await self._build(language)
+        return self._prepared[language]
+
+    async def _build(self, language: str) -> tuple[Index, tuple[Skipped, ...]]:
+        # A copy under another name would pass for a second source, so only the first is indexed.
+        originals: dict[str, Document] = {}
+        for document in self._documents.values():
+            originals.setdefault(document.sha256, document)
+        results = await self._counts(list(originals.values()), language)
+        entries, skipped = [], []
+        for document in self._documents.values():
+            result = results[document.sha256]
+            if isinstance(result, Failure):
+                skipped.append(Skipped(name=document.name, reason=str(result)))
+            elif document is originals[document.sha256]:
+                entries.append((document, result))
+        return await asyncio.to_thread(Index, entries, language), tuple(skipped)
+
+    async def _counts(
+        self, documents: list[Document], language: str
+    ) -> dict[str, Counts | Failure]:
+        cache = Cache(self._cache_folder, language)
+        results: dict[str, Counts | Failure] = await asyncio.to_thread(
+            lambda: {d.sha256: counts for d in documents if (counts := cache.get(d))}
+        )
+
+        def count(document: Document, page: Page) -> Counts:
+            cache.put(document, counts := Counts.of(page, document.sha256, language))
+            return counts
+
+        async def work(queue: Iterator[Document]) -> None:
+            for document in queue:
+                try:
+                    page = await self._page(document)
+                except Transient:
+                    raise  # The store is in trouble, not the document.
+                except Failure as failure:
+                    results[document.sha256] = Failure(str(failure))
+                else:
+                    results[document.sha256] = await asyncio.to_thread(count, document, page)
+
+        if missing := [document for document in documents if document.sha256 not in results]:
+            queue = iter(missing)
+            await _together([work(queue) for _ in range(_AT_ONCE)])
+            await asyncio.to_thread(cache.trim)
+        return results
+
+
+async def _together(jobs: list[Awaitable[None]]) -> None:
+    """The first error stops the rest, and is raised as it is rather than in a group."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)

@@ -1,0 +1,174 @@
+"""From a URL to a `Page`, politely and within a deadline."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+import httpx
+
+from briefwire.errors import Failure, Throttled, Transient
+from briefwire.parsing.pool import Parser
+from briefwire.parsing.walls import Blank, refuse_walls
+from briefwire.schemas.pages import Page
+from briefwire.web import robots
+from briefwire.web.download import Reply, download, http_url
+from briefwire.web.failures import status_failure
+from briefwire.web.hosts import Hosts
+
+MAX_BODY_BYTES = 25 * 2**20
+MAX_REDIRECTS = 8
+MAX_WAIT_SECONDS = 60
+"""The longest that a page waits for its turn under a Crawl-delay or a Retry-After."""
+
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class Gone(Failure):
+    """The page is not there (404 or 410)."""
+
+
+class _Denied(Failure):
+    """The site refused this page (403). Unlike `Refused`, it says nothing about other pages."""
+
+
+class Fetcher:
+    """`pace` spaces requests across replicas; `fallback` reads a page that was blank or 403."""
+
+    def __init__(
+        self,
+        client: httpx.AsyncClient,
+        parser: Parser,
+        *,
+        timeout: float = 20,
+        per_host: int = 2,
+        pace: Callable[[str, float], Awaitable[None]] | None = None,
+        fallback: Callable[[str], Awaitable[Page]] | None = None,
+    ) -> None:
+        self._client = client
+        self._parser = parser
+        self._timeout = timeout
+        self._hosts = Hosts(per_host)
+        self._pace = pace or self._hosts.pace
+        self._fallback = fallback
+        self._robots = robots.Robots(self._robots_file)
+
+    async def fetch(self, url: str, *, started: Callable[[], None] | None = None) -> Page:
+        """`started` is called when the page's turn at its host has come, and its deadline runs."""
+        return await self._page(url, await self._follow(url, {}, started))
+
+    async def fetch_if_changed(self, url: str, validator: str) -> Page | None:
+        """None if the server says that the page with this `Page.validator` is still current."""
+        name, _, value = validator.partition(" ")
+        conditions = {_CONDITIONS[name]: value} if name in _CONDITIONS else {}
+        reply = await self._follow(url, conditions, None)
+        if conditions and reply.response.status_code == httpx.codes.NOT_MODIFIED:
+            return None
+        return await self._page(url, reply)
+
+    async def _follow(
+        self, address: str, headers: dict[str, str], started: Callable[[], None] | None
+    ) -> Reply:
+        """Every hop passes robots.txt and its host's queue. Cookies last for this fetch only."""
+        url, cookies = http_url(address), httpx.Cookies()
+        async with self._deadline(None) as deadline:
+            for hop in range(MAX_REDIRECTS + 1):
+                async with self._turn(url):
+                    if hop == 0:
+                        deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
+                        if started:
+                            started()
+                    reply = await download(
+                        self._client, url, limit=MAX_BODY_BYTES, cookies=cookies, headers=headers
+                    )
+                    self._heed_throttling(url, reply.response)
+                if not (redirect := reply.redirect):
+                    return reply
+                url = redirect
+        raise Failure(f"the server redirected more than {MAX_REDIRECTS} times")
+
+    @asynccontextmanager
+    async def _deadline(self, seconds: float | None) -> AsyncIterator[asyncio.Timeout]:
+        try:
+            async with asyncio.timeout(seconds) as deadline:
+                yield deadline
+        except TimeoutError:
+            raise Failure(f"the site did not deliver it within {self._timeout:g} s") from None
+
+    @asynccontextmanager
+    async def _turn(self, url: httpx.URL) -> AsyncIterator[None]:
+        interval = await self._robots.admit(url)
+        async with self._hosts.slots(_host(url)):
+            try:
+                async with asyncio.timeout(MAX_WAIT_SECONDS):
+                    await self._hosts.rested(_host(url))
+                    if interval:
+                        await self._pace(_host(url), min(interval, robots.LIFETIME_SECONDS))
+            except TimeoutError:
+                raise Failure("the site asks for longer pauses than a run can wait") from None
+            yield
+
+    def _heed_throttling(self, url: httpx.URL, response: httpx.Response) -> None:
+        failure = status_failure(response.status_code, response.headers)
+        if isinstance(failure, Throttled) and 0 < (failure.retry_after or 0) < MAX_WAIT_SECONDS:
+            self._hosts.rest(_host(url), failure.retry_after or 0)
+
+    async def _robots_file(self, url: httpx.URL) -> bytes:
+        """A site that has none allows everything. One that cannot serve it allows nothing yet."""
+        cookies = httpx.Cookies()
+        async with self._deadline(self._timeout):
+            for _ in range(MAX_REDIRECTS):
+                reply = await download(
+                    self._client, url, limit=robots.MAX_BYTES, cookies=cookies, headers={}
+                )
+                if not (redirect := reply.redirect):
+                    break
+                url = redirect
+        failure = status_failure(reply.response.status_code, reply.response.headers)
+        if isinstance(failure, Transient):
+            raise type(failure)(f"robots.txt could not be read: {failure}", failure.retry_after)
+        return reply.body[: robots.MAX_BYTES]
+
+    async def _page(self, url: str, reply: Reply) -> Page:
+        try:
+            return await self._parse(reply)
+        except (Blank, _Denied) as problem:
+            if self._fallback is None:
+                raise
+            try:
+                page = await self._fallback(url)
+                refuse_walls(page)
+            except Failure as error:
+                raise type(problem)(f"{problem}, and the fallback failed: {error}") from error
+            if not page.text:
+                raise
+            return page
+
+    async def _parse(self, reply: Reply) -> Page:
+        response = reply.response
+        if not response.is_success:
+            raise _failure(response)
+        if len(reply.body) > MAX_BODY_BYTES:
+            raise Failure(f"it is larger than the limit of {MAX_BODY_BYTES // 2**20} MB")
+        if not reply.body:
+            raise Blank("it has no text")
+        content_type = response.headers.get("content-type", "")
+        page = await self._parser.parse(
+            reply.body, content_type=content_type, url=str(response.url)
+        )
+        return page.model_copy(update={"validator": _validator(response)})
+
+
+def _host(url: httpx.URL) -> str:
+    return url.netloc.decode()
+
+
+def _failure(response: httpx.Response) -> Failure:
+    failure = status_failure(response.status_code, response.headers)
+    if isinstance(failure, Transient):
+        return failure
+    return {403: _Denied, 404: Gone, 410: Gone}.get(response.status_code, Failure)(str(failure))
+
+
+def _validator(response: httpx.Response) -> str:
+    values = ((name, response.headers.get(name, "")) for name in _CONDITIONS)
+    return next((f"{name} {v}" for name, v in values if v.isascii() and 0 < len(v) < 200), "")
