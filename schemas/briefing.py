@@ -155,9 +155,9 @@ class Gap(Record):
     subject: str
     """A sub-question, or the name of a source or a document."""
     reason: str
-    kind: Literal["open", "nothing", "failed", "rate_limited", "not_configured", "unreadable"] = (
-        "open"
-    )
+    kind: Literal[
+        "open", "nothing", "failed", "rate_limited", "not_configured", "unreadable", "not_rechecked"
+    ] = "open"
 
 
 class Change(Record):
@@ -165,6 +165,9 @@ class Change(Record):
     source: str
     before: str | None
     after: str | None
+    title: str = ""
+    url: str = ""
+    """With `title`, it names a withdrawn source, which is no longer in `sources`."""
 
 
 class Usage(Record):
@@ -263,6 +266,8 @@ class Briefing(Record):
     sources: tuple[Source, ...] = ()
     consulted: tuple[Consulted, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    changed_since: date | None = None
+    """The date of the briefing that this one refreshes."""
     changes: tuple[Change, ...] = ()
     coverage: tuple[Coverage, ...] = ()
     confidence: Rating | None = None

@@ -1,0 +1,1 @@
+"""A briefing as HTML, Markdown and files. Each is a pure function of the `Briefing`."""

@@ -1,0 +1,111 @@
+// The card that shows a citation's quote. Hover and focus preview it; a click, a tap or Enter
+// pins it. Without this script, a citation is a link to the same quote in the list of sources.
+addEventListener("DOMContentLoaded", () => {
+  const card = document.getElementById("card");
+  const content = document.getElementById("card-content");
+  const MARGIN = 12;
+  const GAP = 8;
+  let current = null;
+  let pinned = false;
+  let timer;
+
+  const copyOf = (element) => {
+    const copy = element.cloneNode(true);
+    copy.removeAttribute("id");
+    return copy;
+  };
+
+  const later = (action, delay) => {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  };
+
+  // On a phone the stylesheet ignores these, and makes the card a sheet.
+  const place = () => {
+    if (!current) return;
+    const anchor = current.getBoundingClientRect();
+    const { clientWidth, clientHeight } = document.documentElement;
+    const roomAbove = anchor.top - GAP - MARGIN;
+    const roomBelow = clientHeight - anchor.bottom - GAP - MARGIN;
+    card.style.setProperty("--room", `${Math.max(roomAbove, roomBelow)}px`);
+    const { offsetWidth: width, offsetHeight: height } = card;
+    const below = height <= roomBelow || roomBelow >= roomAbove;
+    const left = Math.min(anchor.left - width / 2, clientWidth - width - MARGIN);
+    card.style.setProperty("--left", `${Math.max(left, MARGIN)}px`);
+    card.style.setProperty("--top", `${below ? anchor.bottom + GAP : anchor.top - GAP - height}px`);
+  };
+
+  const close = () => {
+    clearTimeout(timer);
+    if (!current) return;
+    if (card.contains(document.activeElement)) current.focus({ preventScroll: true });
+    current.setAttribute("aria-expanded", false);
+    current.removeAttribute("aria-describedby");
+    card.hidden = true;
+    current = null;
+    pinned = false;
+  };
+
+  const open = (cite) => {
+    clearTimeout(timer);
+    if (cite === current) return;
+    close();
+    const statement = cite.closest(".statement");
+    const shown = [
+      document.getElementById(`check-${statement.dataset.check}`),
+      ...statement.querySelectorAll(".working"),
+      document.getElementById(cite.hash.slice(1)),
+    ];
+    content.replaceChildren(...shown.map(copyOf));
+    current = cite;
+    cite.setAttribute("aria-expanded", true);
+    cite.setAttribute("aria-describedby", content.id);
+    card.hidden = false;
+    place();
+  };
+
+  const closeUnlessHeld = () => {
+    if (!pinned && !current?.matches(":focus-visible")) close();
+  };
+
+  for (const cite of document.querySelectorAll(".cite")) {
+    cite.setAttribute("aria-haspopup", "dialog");
+    cite.setAttribute("aria-expanded", false);
+    // The delays let the pointer cross other citations, and the gap, on its way to the card.
+    cite.addEventListener("pointerenter", (event) => {
+      if (event.pointerType !== "touch" && !pinned) later(() => open(cite), 90);
+    });
+    cite.addEventListener("pointerleave", () => later(closeUnlessHeld, 250));
+    cite.addEventListener("focus", () => cite.matches(":focus-visible") && open(cite));
+    cite.addEventListener("click", (event) => {
+      event.preventDefault();
+      if (pinned && cite === current) return close();
+      open(cite);
+      pinned = true;
+      card.focus({ preventScroll: true });
+    });
+  }
+
+  card.addEventListener("pointerenter", () => clearTimeout(timer));
+  card.addEventListener("pointerleave", () => later(closeUnlessHeld, 250));
+  card.querySelector("button").addEventListener("click", close);
+
+  // Tabbing out of the card carries on from its citation, not from the end of the page.
+  card.addEventListener("keydown", (event) => {
+    if (event.key !== "Tab") return;
+    const stops = [...card.querySelectorAll("a, button")];
+    const leaving = event.shiftKey ? [card, stops[0]] : [stops.at(-1)];
+    if (!leaving.includes(event.target)) return;
+    if (event.shiftKey) event.preventDefault();
+    close();
+  });
+
+  const closeIfElsewhere = ({ target }) => {
+    if (target !== current && !card.contains(target)) close();
+  };
+  document.addEventListener("pointerdown", closeIfElsewhere);
+  document.addEventListener("focusin", closeIfElsewhere);
+  document.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  document.addEventListener("scroll", (event) => event.target !== card && place(), true);
+  addEventListener("resize", place);
+});

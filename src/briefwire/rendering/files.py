@@ -1,0 +1,51 @@
+"""Writing a briefing's three files."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from briefwire.errors import BriefwireError
+from briefwire.rendering.html import render_html
+from briefwire.rendering.markdown import render_markdown
+from briefwire.rendering.names import file_stem
+from briefwire.schemas.briefing import Briefing
+
+
+def write_files(briefing: Briefing, folder: Path) -> list[Path]:
+    """The HTML, Markdown and JSON, in that order. None appears until all three are on disk."""
+    stem = _nameable(file_stem(briefing))
+    contents = {
+        folder / f"{stem}.html": render_html(briefing),
+        folder / f"{stem}.md": render_markdown(briefing),
+        folder / f"{stem}.json": briefing.model_dump_json(indent=2),
+    }
+    drafts = {path: folder / f".{uuid4().hex}.part" for path in contents}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, text in contents.items():
+            _write_through(drafts[path], text.encode())
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise BriefwireError(f"Cannot write the briefing to {folder}: {reason}.") from error
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+    return list(contents)
+
+
+def _nameable(stem: str) -> str:
+    """Under a legacy locale, a file's name can hold only that locale's letters."""
+    encoding = sys.getfilesystemencoding()
+    return stem.encode(encoding, errors="ignore").decode(encoding).lstrip("-")
+
+
+def _write_through(path: Path, data: bytes) -> None:
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

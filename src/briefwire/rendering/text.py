@@ -1,0 +1,53 @@
+"""Shaping untrusted text for display."""
+
+import re
+
+# Controls, lone surrogates, and the marks that can make text read in another order than it is in.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
+
+CONTEXT_CHARACTERS = 160
+HEADLINE_CHARACTERS = 160
+_LONGEST_WORD = 30
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def start_of(text: str, limit: int) -> str:
+    """At most `limit` characters, cut at a word where there is one, with "…" for the rest."""
+    if len(text) <= limit:
+        return text
+    space = text.rfind(" ", max(limit - _LONGEST_WORD, 0), limit)
+    return text[: space if space > 0 else limit].rstrip() + "…"
+
+
+def end_of(text: str, limit: int) -> str:
+    return start_of(text[::-1], limit)[::-1]
+
+
+def headline(topic: str) -> str:
+    """The topic itself; of a long one, its opening sentence."""
+    topic = printable(topic).strip()
+    end = _SENTENCE_END.search(topic, 12, HEADLINE_CHARACTERS)
+    if end and len(topic) > HEADLINE_CHARACTERS:
+        topic = topic[: end.end()]
+    return start_of(one_line(topic), HEADLINE_CHARACTERS)
+
+
+def context(text: str, start: int, end: int) -> tuple[str, str]:
+    """A little of what precedes and follows `text[start:end]`: a neighbouring line at most."""
+    reach = CONTEXT_CHARACTERS + 1
+    before = text[max(start - reach, 0) : start].split("\n")
+    after = text[end : end + reach].split("\n")
+    return (
+        end_of("\n".join(before[-1:] if before[-1] else before[-2:]), CONTEXT_CHARACTERS),
+        start_of("\n".join(after[:1] if after[0] else after[:2]), CONTEXT_CHARACTERS),
+    )
