@@ -1,0 +1,1 @@
+"""Drafting a briefing with a model, and publishing only what passes its checks."""

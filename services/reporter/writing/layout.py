@@ -1,0 +1,90 @@
+"""Which sections a briefing has, and what each must do."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from briefwire.schemas.base import Record
+from briefwire.schemas.request import Category, Words
+
+Form = Literal["paragraph", "list", "steps", "code", "table", "verdict"]
+MOST_COLUMNS = 8
+
+
+class SectionPlan(Record):
+    model_config = ConfigDict(extra="forbid")
+
+    title: Words
+    draws_on: Literal["outline", "questions", "each_question", "body", "disagreements"]
+    """Where its material comes from.
+
+    outline: the evidence that a model sorts into it.
+    questions: all other evidence, under one heading for each sub-question.
+    each_question: the same, but each sub-question is a section, titled by its heading.
+    body: the statements of the sections above, so it is written last.
+    disagreements: the contrasts found in other sections, which otherwise stay in place.
+    """
+    task: str = Field("", max_length=1000)
+    blocks: tuple[Form, ...] = Field(("paragraph",), min_length=1)
+    heading: str = ""
+    """What the outline's subheadings name. Empty for a section without any."""
+    columns: tuple[Words, ...] = Field((), max_length=MOST_COLUMNS)
+    """Of its table. Empty to let the writer choose."""
+    words: int = Field(120, ge=20, le=1000)
+    """The length of a section that draws on the body. The others follow their evidence."""
+    shows_topic: bool = False
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if not self.task and self.draws_on != "disagreements":
+            raise ValueError("task is missing; say what the section must do")
+        if {"table", "verdict"} & {*self.blocks} and self.draws_on != "body":
+            raise ValueError('a table or a verdict needs draws_on = "body"')
+        if "verdict" in self.blocks and len(self.blocks) > 1:
+            raise ValueError("a verdict is the only block of its section")
+        if self.columns and "table" not in self.blocks:
+            raise ValueError('columns need "table" among the blocks')
+        return self
+
+    @property
+    def by_question(self) -> bool:
+        return self.draws_on in ("questions", "each_question")
+
+
+class Layout(Record):
+    model_config = ConfigDict(extra="forbid")
+
+    sections: tuple[SectionPlan, ...] = Field(max_length=20)
+
+    @model_validator(mode="after")
+    def _places_evidence_once(self) -> Self:
+        by_question = sum(section.by_question for section in self.sections)
+        if by_question > 1:
+            raise ValueError("only one section can draw on the sub-questions")
+        if not by_question and not self.drawing_on("outline"):
+            raise ValueError("one section must draw on the outline or the sub-questions")
+        if len({section.title for section in self.sections}) < len(self.sections):
+            raise ValueError("two sections have the same title")
+        return self
+
+    def drawing_on(self, material: str) -> list[SectionPlan]:
+        return [section for section in self.sections if section.draws_on == material]
+
+    def with_questions(self) -> "Layout":
+        """This layout, with a place for evidence that no outline has sorted."""
+        if any(section.by_question for section in self.sections):
+            return self
+        at = self.sections.index(self.drawing_on("outline")[-1]) + 1
+        spare = layout_of("landscape").drawing_on("questions")
+        return self.model_copy(
+            update={"sections": (*self.sections[:at], *spare, *self.sections[at:])}
+        )
+
+
+@cache
+def layout_of(category: Category) -> Layout:
+    layouts = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
+    return Layout.model_validate(layouts[category])

@@ -1,0 +1,94 @@
+"""Gives each exhibit to one part of the body."""
+
+from collections.abc import Sequence
+
+from briefwire.checking.labels import is_plain
+from briefwire.errors import Failure
+from briefwire.models.asking import Asker, Prompt
+from briefwire.services.reporter.dossier import Exhibit
+from briefwire.services.reporter.writing import prompts
+from briefwire.services.reporter.writing.calls import ask, in_halves
+from briefwire.services.reporter.writing.desk import Desk, clip, tagged
+from briefwire.services.reporter.writing.drafts import Part
+from briefwire.services.reporter.writing.layout import Layout, SectionPlan
+from briefwire.services.reporter.writing.lines import cited_ids, label
+from briefwire.services.reporter.writing.replies import BriefingOutline, OutlineGroup
+
+_GIST_TOKENS = 36
+
+
+def by_question(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list[Part]:
+    """One part for each sub-question that has evidence, in the order of the plan."""
+    section = next((section for section in layout.sections if section.by_question), None)
+    if section is None:
+        return []
+    headings = {question.id: question.heading for question in desk.dossier.plan.questions}
+    groups: dict[str, list[Exhibit]] = {question: [] for question in headings}
+    for exhibit in exhibits:
+        groups.setdefault(exhibit.finding.question, []).append(exhibit)
+    return [
+        Part(section, _question_heading(desk, headings.get(question, ""), found), tuple(found))
+        for question, found in groups.items()
+        if found
+    ]
+
+
+async def by_model(
+    desk: Desk, layout: Layout, exhibits: Sequence[Exhibit], asker: Asker
+) -> list[Part]:
+    """The parts of the sections that draw on the outline. It may leave exhibits out."""
+    sections = layout.drawing_on("outline")
+    groups: list[OutlineGroup] = []
+
+    async def sort(step: str, some: Sequence[Exhibit]) -> None:
+        prompt = Prompt(prompts.OUTLINE, _material(desk, sections, some))
+        reply = await ask(asker, step, "small", prompt, BriefingOutline, 300 + 10 * len(some))
+        groups.extend(reply.groups)
+
+    if not sections:
+        return []
+    await in_halves("outline", exhibits, sort)
+    parts = _parts(desk, sections, exhibits, groups)
+    placed = sum(len(part.exhibits) for part in parts)
+    if placed * 2 < len(exhibits) and not any(s.by_question for s in layout.sections):
+        raise Failure(f"the model placed only {placed} of {len(exhibits)} findings")
+    return parts
+
+
+def _material(desk: Desk, sections: list[SectionPlan], exhibits: Sequence[Exhibit]) -> str:
+    listed = [
+        f"Section {n}: {s.title}. {s.task}" + (f" Headings: {s.heading}." if s.heading else "")
+        for n, s in enumerate(sections, 1)
+    ]
+    lines: dict[str, list[str]] = {}
+    for exhibit in exhibits:
+        gist = clip(exhibit.finding.claim or exhibit.quote, _GIST_TOKENS)
+        title = f"Source: {clip(exhibit.source.title, 16)}"
+        lines.setdefault(exhibit.source.id, [title]).append(f"[{exhibit.id}] {gist}")
+    return "\n".join([desk.brief(), *listed, tagged("evidence", map("\n".join, lines.values()))])
+
+
+def _parts(
+    desk: Desk, sections: list[SectionPlan], exhibits: Sequence[Exhibit], groups: list[OutlineGroup]
+) -> list[Part]:
+    unplaced = {exhibit.id: exhibit for exhibit in exhibits}
+    parts = []
+    for n, section in enumerate(sections, 1):
+        placed: dict[str, list[Exhibit]] = {}
+        for group in (group for group in groups if group.section == n):
+            if found := [unplaced.pop(name) for name in cited_ids(group.cites, unplaced)]:
+                heading = label(desk, group.heading, [exhibit.id for exhibit in found])
+                heading = (heading or found[0].source.title) if section.heading else ""
+                placed.setdefault(heading, []).extend(found)
+        parts += [Part(section, heading, tuple(found)) for heading, found in placed.items()]
+    return parts
+
+
+def _question_heading(desk: Desk, heading: str, exhibits: list[Exhibit]) -> str:
+    """A planner's words are a model's too, so a figure in them needs a source."""
+    request = desk.dossier.request
+    angles = [f"{angle.name} {angle.prompt}" for angle in request.angles]
+    allowed = [request.topic, request.focus, *angles, str(desk.dossier.today)]
+    if heading and is_plain(heading, allowed + [exhibit.quote for exhibit in exhibits]):
+        return heading
+    return exhibits[0].source.title

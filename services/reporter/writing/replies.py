@@ -1,0 +1,86 @@
+"""What the models answer with. Docstrings would be sent with each schema, so there are none."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from briefwire.schemas.briefing import Ruling
+
+
+def _strict(schema: dict[str, Any]) -> None:
+    """Strict mode wants every field required. A model that still omits one gets the default."""
+    schema.update(required=list(schema["properties"]), additionalProperties=False)
+    for field in schema["properties"].values():
+        field.pop("default", None)
+        field.pop("title", None)
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(json_schema_extra=_strict, defer_build=True)
+
+
+class OutlineGroup(_Reply):
+    section: int
+    heading: str = ""
+    cites: list[str]
+
+
+class BriefingOutline(_Reply):
+    groups: list[OutlineGroup]
+
+
+class _Sentence(_Reply):
+    # The evidence comes first, so that the text is written from it and not the other way round.
+    cites: list[str]
+    working: list[str] = []
+    text: str
+
+
+class DraftLine(_Sentence):
+    kind: Literal["fact", "analysis"] = "fact"
+
+
+class DraftBlock(_Reply):
+    part: int
+    form: Literal["paragraph", "list", "steps", "code", "conflict"]
+    lines: list[DraftLine]
+
+
+class SectionDraft(_Reply):
+    blocks: list[DraftBlock]
+
+
+class VerdictDraft(_Reply):
+    lines: list[DraftLine]
+    ruling: Ruling
+
+
+class DraftCell(DraftLine):
+    row: str
+    column: str
+
+
+class TableDraft(_Reply):
+    cells: list[DraftCell]
+
+
+class StatementRuling(_Reply):
+    id: str
+    problem: str = ""
+    supported: bool
+
+
+class StatementRulings(_Reply):
+    rulings: list[StatementRuling]
+
+
+class StatementRewrite(_Sentence):
+    id: str
+
+
+class StatementRewrites(_Reply):
+    rewrites: list[StatementRewrite]
+
+
+class TranslatedHeadings(_Reply):
+    headings: list[str]

@@ -1,0 +1,166 @@
+"""How much is written: what the evidence merits, the window holds and the budget pays for."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, groupby, zip_longest
+from typing import TypeVar
+
+from briefwire.errors import BudgetSpent
+from briefwire.models.asking import Asker, Tier
+from briefwire.services.reporter.dossier import Exhibit
+from briefwire.services.reporter.writing import prompts
+from briefwire.services.reporter.writing.calls import SCHEMA_TOKENS
+from briefwire.services.reporter.writing.desk import Desk
+from briefwire.services.reporter.writing.drafts import Part
+from briefwire.services.reporter.writing.layout import Layout
+from briefwire.text.tokens import count_tokens
+
+Item = TypeVar("Item")
+
+_EVIDENCE_TOKENS = {"quick": 2200, "standard": 6000, "deep": 24_000}
+_NOTE_TOKENS = {"quick": 700, "standard": 2500, "deep": 6000}
+_USUAL_WORDS, _MOST_WORDS = 900, 2100
+_WORDS_PER_EXHIBIT = (20, 55)
+_EXHIBITS_PER_CALL = 12
+_TABLE_WORDS = 180
+_SOURCE_TOKENS = 30
+_WORDS_PER_LINE = 16
+_LEFT_FOR_REWRITES = 0.1
+
+
+def reply_tokens(words: int, language: str) -> int:
+    """Room for so many words in JSON, and for a model that runs over by half."""
+    return 200 + words * (4 if language.startswith("en") else 6)
+
+
+def ruling_tokens(lines: int) -> int:
+    return 60 + 40 * lines
+
+
+def in_turn(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
+    """The first item of each kind, then the second of each, and so on."""
+    kinds: dict[Hashable, list[Item]] = {}
+    for item in items:
+        kinds.setdefault(key(item), []).append(item)
+    return [item for item in chain(*zip_longest(*kinds.values())) if item is not None]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The size of a briefing that is written from these exhibits."""
+
+    desk: Desk
+    asker: Asker
+    exhibits: Sequence[Exhibit]
+
+    @classmethod
+    def within_means(cls, desk: Desk, asker: Asker, layout: Layout) -> "Scale":
+        """The largest that can be written and checked, with each sub-question's best exhibits."""
+        ranked = in_turn(desk.exhibits.values(), lambda exhibit: exhibit.finding.question)
+        room, count = _EVIDENCE_TOKENS[desk.dossier.request.depth], 0
+        while count < len(ranked) and room > 0:
+            room, count = room - desk.size(ranked[count]), count + 1
+        while count:
+            scale = cls(desk, asker, ranked[:count])
+            if scale._total_share(layout) <= 1 - _LEFT_FOR_REWRITES:
+                return scale
+            count = count * 9 // 10
+        raise BudgetSpent("what is left of the budget cannot pay for writing and checking")
+
+    @property
+    def words(self) -> int:
+        """Of the body."""
+        least, most = (len(self.exhibits) * words for words in _WORDS_PER_EXHIBIT)
+        return min(most, max(_USUAL_WORDS, least), _MOST_WORDS)
+
+    @property
+    def note_tokens(self) -> int:
+        """How much of the body the closing sections are shown."""
+        depth = self.desk.dossier.request.depth
+        return min(_NOTE_TOKENS[depth], self.words * 2, self.asker.window("large") // 4)
+
+    def body_calls(self, parts: Sequence[Part]) -> list[list[Part]]:
+        """Long parts are split and short ones share a call, so that all end at about one time."""
+        calls: list[list[Part]] = []
+        for _, same_section in groupby(parts, lambda part: part.section):
+            stretches = [s for part in same_section for s in self._stretches(part)]
+            total = sum(len(part.exhibits) for part in stretches)
+            size, filled = total / math.ceil(total / self._capacity()), 0
+            packed: dict[int, list[Part]] = {}
+            for part in stretches:
+                packed.setdefault(int((filled + len(part.exhibits) / 2) / size), []).append(part)
+                filled += len(part.exhibits)
+            calls += packed.values()
+        return calls
+
+    def closing_calls(self, layout: Layout) -> list[list[Part]]:
+        """All prose shares a call: the body is sent once, and no point is made twice."""
+        shrink = max(0.4, min(1, self.words / _USUAL_WORDS))
+        prose, apart = [], []
+        for section in layout.drawing_on("body"):
+            part = Part(section, words=round(section.words * shrink))
+            if forms := tuple(form for form in section.blocks if form not in ("table", "verdict")):
+                prose.append(replace(part, forms=forms))
+            if "verdict" in section.blocks:
+                apart.append([replace(part, forms=("verdict",))])
+            if "table" in section.blocks:
+                words = max(_TABLE_WORDS, 50 * len(section.columns))
+                apart.append([replace(part, forms=("table",), words=round(words * shrink))])
+        return [prose, *apart] if prose else apart
+
+    def writing_share(self, parts: Sequence[Part]) -> float:
+        """The most of the remaining budget that drafting these parts in one call can take."""
+        material = self._evidence_tokens(parts) or self.note_tokens
+        words = sum(part.words for part in parts)
+        return self._share("large", self._overhead() + material + self._reply_tokens(words))
+
+    def judging_share(self, parts: Sequence[Part]) -> float:
+        words = sum(part.words for part in parts)
+        evidence = self._evidence_tokens(parts) or min(words * 6, self._size(self.exhibits))
+        fixed = count_tokens(prompts.JUDGE) + SCHEMA_TOKENS
+        statements = self._reply_tokens(words) // 2 + ruling_tokens(words // _WORDS_PER_LINE)
+        return self._share("medium", fixed + evidence + statements)
+
+    def _total_share(self, layout: Layout) -> float:
+        sorted_into = layout.drawing_on("outline")
+        sections = sorted_into or layout.sections[:1]
+        spread = (tuple(self.exhibits[n :: len(sections)]) for n in range(len(sections)))
+        parts = [Part(s, exhibits=e) for s, e in zip(sections, spread, strict=True) if e]
+        calls = self.body_calls(parts) + self.closing_calls(layout)
+        outline = self._share("small", self._overhead() + self._size(self.exhibits))
+        work = sum(self.writing_share(call) + self.judging_share(call) for call in calls)
+        return work + outline if sorted_into else work
+
+    def _stretches(self, part: Part) -> list[Part]:
+        count = len(part.exhibits)
+        size = math.ceil(count / math.ceil(count / self._capacity()))
+        runs = [part.exhibits[at : at + size] for at in range(0, count, size)]
+        each = self.words / len(self.exhibits)
+        return [
+            replace(part, exhibits=run, words=round(each * len(run)), forms=part.section.blocks)
+            for run in runs
+        ]
+
+    def _capacity(self) -> int:
+        """How many exhibits one call takes."""
+        each = (self._size(self.exhibits) + self._reply_tokens(self.words)) / len(self.exhibits)
+        room = self.asker.window("large") - self._overhead() - self._reply_tokens(0)
+        return max(1, min(_EXHIBITS_PER_CALL, int(room * 0.8 / each)))
+
+    def _overhead(self) -> int:
+        """What a writing prompt takes before its evidence."""
+        return count_tokens(prompts.SECTION + self.desk.brief()) + SCHEMA_TOKENS + self.desk.room
+
+    def _reply_tokens(self, words: int) -> int:
+        return reply_tokens(words, self.desk.language)
+
+    def _evidence_tokens(self, parts: Sequence[Part]) -> int:
+        return self._size([exhibit for part in parts for exhibit in part.exhibits])
+
+    def _size(self, exhibits: Sequence[Exhibit]) -> int:
+        sources = {exhibit.source.id for exhibit in exhibits}
+        return sum(map(self.desk.size, exhibits)) + _SOURCE_TOKENS * len(sources)
+
+    def _share(self, tier: Tier, tokens: int) -> float:
+        return tokens / max(1, self.asker.affordable(tier))

@@ -1,0 +1,128 @@
+"""Writes the body of a briefing: outline, draft, check, close."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from briefwire.errors import Failure, Refused
+from briefwire.models.asking import Asker
+from briefwire.services.reporter.dossier import Body, Dossier, Exhibit
+from briefwire.services.reporter.writing import outline
+from briefwire.services.reporter.writing.calls import together
+from briefwire.services.reporter.writing.composing import Composer
+from briefwire.services.reporter.writing.desk import Desk
+from briefwire.services.reporter.writing.drafting import Assignment, draft
+from briefwire.services.reporter.writing.drafts import Draft, Note, Part
+from briefwire.services.reporter.writing.headings import Headings
+from briefwire.services.reporter.writing.layout import Layout, layout_of
+from briefwire.services.reporter.writing.review import Review
+from briefwire.services.reporter.writing.sizing import Scale
+
+
+async def write(
+    dossier: Dossier, exhibits: Sequence[Exhibit], asker: Asker, *, layout: Layout | None = None
+) -> Body:
+    """The document, in which every statement is a quote or has passed both code and judge.
+
+    A model's failure costs only its section, which falls back to quotes. Raises `Failure` if
+    nothing that the model wrote survives, and `Refused` as it comes.
+    """
+    layout = layout or layout_of(dossier.plan.category)
+    desk = Desk(dossier, exhibits, min(asker.window("medium"), asker.window("large")))
+    scale = Scale.within_means(desk, asker, layout)
+    layout, parts, setbacks = await _outline(scale, layout)
+    headings = Headings(desk, layout, parts)
+    reviews = await _draft_body(scale, parts, headings)
+    drafts = await _check_and_close(scale, layout, reviews)
+    body = Composer(desk, layout, headings, drafts).body()
+    if all(statement.check == "quoted" for statement in body.statements):
+        raise Failure(_nothing_survived(body, drafts))
+    return replace(body, setbacks=(*setbacks, *headings.setbacks, *body.setbacks))
+
+
+async def _outline(scale: Scale, layout: Layout) -> tuple[Layout, list[Part], list[str]]:
+    parts, setbacks = [], []
+    try:
+        parts = await outline.by_model(scale.desk, layout, scale.exhibits, scale.asker)
+    except Refused:
+        raise
+    except Failure as failure:
+        layout = layout.with_questions()
+        setbacks.append(
+            f"The outline failed, so the evidence is set out by sub-question: {failure}"
+        )
+    placed = {exhibit.id for part in parts for exhibit in part.exhibits}
+    rest = [exhibit for exhibit in scale.exhibits if exhibit.id not in placed]
+    return layout, parts + outline.by_question(scale.desk, layout, rest), setbacks
+
+
+async def _draft_body(scale: Scale, parts: list[Part], headings: Headings) -> list[Review]:
+    desk, calls = scale.desk, scale.body_calls(parts)
+    titles = list(dict.fromkeys(part.heading or part.section.title for part in parts))
+    weights = [scale.writing_share(call) for call in calls]
+    translator, *writers = scale.asker.split([max(weights) * bool(headings.missing), *weights])
+
+    async def write_call(n: int, asker: Asker) -> Review:
+        drafts = await draft(desk, Assignment(f"write-{n}", calls[n - 1], others=titles), asker)
+        return Review(desk, f"write-{n}", drafts)
+
+    work = (write_call(n, asker) for n, asker in enumerate(writers, 1))
+    done = await together(headings.translate(translator), *work)
+    return [review for review in done if review]
+
+
+async def _check_and_close(scale: Scale, layout: Layout, reviews: list[Review]) -> list[Draft]:
+    """The closing sections are written while the body's failed lines are mended.
+
+    A quick run does not wait for the body's judge either. That saves a call in series and risks
+    nothing, as closing statements are checked against their own quotes.
+    """
+    weights = [scale.judging_share([found.part for found in r.drafts]) for r in reviews]
+    if scale.desk.dossier.request.depth != "quick":
+        judges = zip(reviews, scale.asker.split(weights), strict=True)
+        await together(*(review.judge(asker) for review, asker in judges))
+        weights = [weight * review.is_open for weight, review in zip(weights, reviews, strict=True)]
+    body = [found for review in reviews for found in review.drafts]
+    notes = _notes(body)
+    calls = scale.closing_calls(layout) if notes else []
+    weights += [scale.writing_share(call) + scale.judging_share(call) for call in calls]
+    shares = scale.asker.split(weights) if any(weights) else []
+
+    async def close(n: int, asker: Asker) -> list[Draft]:
+        assignment = Assignment(
+            f"close-{n}", calls[n - 1], notes=notes, note_tokens=scale.note_tokens
+        )
+        drafts = await draft(scale.desk, assignment, asker)
+        await Review(scale.desk, assignment.step, drafts, notes).settle(asker)
+        return drafts
+
+    done = await together(
+        *(review.settle(asker) for review, asker in zip(reviews, shares, strict=False)),
+        *(close(n, asker) for n, asker in enumerate(shares[len(reviews) :], 1)),
+    )
+    return body + [found for drafts in done for found in drafts or ()]
+
+
+def _notes(body: list[Draft]) -> list[Note]:
+    """What the body says so far. A part with no line left speaks through its quotes, so that a
+    verdict never hears only one side. There are none if no part has a line left."""
+    notes, any_written = [], False
+    for found in body:
+        part = found.part
+        passed = (
+            line for line in found.lines if line.approved or not (line.fault or found.failure)
+        )
+        said = [(line.text, line.cites) for line in passed]
+        any_written |= bool(said)
+        said = said or [(exhibit.quote, (exhibit.id,)) for exhibit in part.exhibits]
+        under = part.heading or part.section.title
+        notes += [Note(under, text, cites, rank) for rank, (text, cites) in enumerate(said)]
+    return notes if any_written else []
+
+
+def _nothing_survived(body: Body, drafts: list[Draft]) -> str:
+    cause = next((found.failure for found in drafts if found.failure), "")
+    tally = body.tally
+    return (
+        f"{cause or 'no statement that the model wrote passed its checks'} ({tally.drafted}"
+        f" drafted, {tally.replaced} replaced by quotes, {tally.dropped} dropped)"
+    )
