@@ -53,3 +53,31 @@ class TooLarge(Failure):
 
 class BudgetSpent(Failure):
     """The call could cost more than what is left of its allowance, so it was not made."""
+
+
+class Unanswered(Transient):
+    """A call timed out. It may have been charged in full."""
+
+
+class Lost(Unanswered):
+    """The worker that was making a call died."""
+
+
+class UnknownRun(BriefwireError):
+    """No run has this id, or it was deleted."""
+
+
+class Unavailable(BriefwireError):
+    """The NATS server cannot be reached or started."""
+
+
+class Full(BriefwireError):
+    """The queue, the store or the disk has no room."""
+
+
+def describe(error: BaseException) -> str:
+    """One line for any error; only ours are written for the user."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    text = str(error) if isinstance(error, BriefwireError) else f"{type(error).__name__}: {error}"
+    return " ".join(text.encode(errors="replace").decode().split())[:600]

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, Self, TypeVar
+from typing import Protocol, Self, TypeVar
 
 from pydantic import BaseModel
 
-Tier = Literal["small", "medium", "large"]
-"""Small plans, medium judges and checks, large extracts and writes."""
+from briefwire.schemas.terms import Tier as Tier
 
 Reply = TypeVar("Reply", bound=BaseModel)
 

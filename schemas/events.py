@@ -1,0 +1,163 @@
+"""The public events, in the order in which a run meets them."""
+
+from datetime import date
+
+from briefwire.schemas.briefing import Gap, Status, Usage
+from briefwire.schemas.event import Event
+from briefwire.schemas.findings import Extraction
+from briefwire.schemas.pages import Skipped, SourceProfile
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.request import ResearchRequest
+from briefwire.schemas.terms import Budget, Limits, ModelSpec, Tier
+from briefwire.schemas.work import Assignment, OpenQuestion, PlannedQuery, QueryResult
+
+
+class ResearchAccepted(Event):
+    """The run has left the queue, and its clock has started."""
+
+    name = "research.accepted"
+
+    request: ResearchRequest
+    today: date
+    limits: Limits
+    budget: Budget
+    models: dict[Tier, ModelSpec]
+    """Empty for a run that only quotes."""
+    sources: tuple[SourceProfile, ...]
+    unavailable: tuple[Gap, ...] = ()
+
+
+class TopicDecomposed(Event):
+    """The topic has been split into sub-questions."""
+
+    name = "topic.decomposed"
+
+    plan: Plan
+    spent: Budget = Budget()
+    setback: str = ""
+
+
+class PlanApproved(Event):
+    """The plan that counts: the planner's, or a reviewer's edit of it."""
+
+    name = "plan.approved"
+
+    plan: Plan
+
+
+class QueriesPlanned(Event):
+    """One source has queries to run in this round."""
+
+    name = "queries.planned"
+
+    source: str
+    queries: tuple[PlannedQuery, ...]
+
+    @property
+    def part(self) -> str:
+        return self.source
+
+
+class ResultsFound(Event):
+    """One source's hits in this round, or why there are none."""
+
+    name = "results.found"
+
+    source: str
+    results: tuple[QueryResult, ...]
+    refused: bool = False
+    """The source is off for the rest of the run."""
+    skipped: tuple[Skipped, ...] = ()
+    """Documents that could not be read."""
+
+    @property
+    def part(self) -> str:
+        return self.source
+
+
+class UrlsSelected(Event):
+    """The pages that this round reads, best first."""
+
+    name = "urls.selected"
+
+    pages: tuple[Assignment, ...]
+    spares: dict[str, tuple[Assignment, ...]]
+    """By page id, what to read in turn if that page fails."""
+    allowances: dict[str, Budget]
+    """By page id, what may be spent on that page or its spare."""
+    left: Budget
+    setback: str = ""
+
+
+class ContentFetched(Event):
+    """One page has been read and stored, or could not be."""
+
+    name = "content.fetched"
+
+    page: Assignment
+    snapshot: str = ""
+    """The digest that the text is stored under."""
+    problem: str = ""
+    replaced_by: str = ""
+    """The id of the spare that is read instead."""
+    allowance: Budget = Budget()
+
+    @property
+    def part(self) -> str:
+        return self.page.id
+
+
+class FindingsExtracted(Event):
+    """What one page says about the sub-questions, as offsets into its snapshot."""
+
+    name = "findings.extracted"
+
+    page: str
+    extraction: Extraction = Extraction()
+    problem: str = ""
+    replaced_by: str = ""
+    spent: Budget = Budget()
+    setback: str = ""
+
+    @property
+    def part(self) -> str:
+        return self.page
+
+
+class RoundDecided(Event):
+    """Whether another round follows, and what it is to look for."""
+
+    name = "round.decided"
+
+    go_on: bool
+    reason: str
+    summary: str = ""
+    themes: tuple[str, ...] = ()
+    open: tuple[OpenQuestion, ...] = ()
+    left: Budget = Budget()
+    setback: str = ""
+
+
+class ReportPublished(Event):
+    """The briefing is stored."""
+
+    name = "report.published"
+
+    status: Status
+    briefing: str
+    """The digest that its JSON is stored under."""
+    usage: Usage
+    events: int
+    """How many of the run's events it was made from."""
+    salvaged: bool = False
+    """It was made without a model, because the run was stopped."""
+    reason: str = ""
+
+
+class ResearchEnded(Event):
+    """The one terminal event. It is all that remains of a deleted run."""
+
+    name = "research.ended"
+
+    status: Status
+    reason: str = ""

@@ -1,0 +1,58 @@
+"""The pieces of work that events carry from one service to the next."""
+
+from briefwire.schemas.base import Record
+from briefwire.schemas.pages import Hit, Outcome
+
+FETCHER = "web"
+"""The reader of every page whose source has no API of its own for reading."""
+
+
+class PlannedQuery(Record):
+    question: str
+    text: str
+
+
+class QueryResult(PlannedQuery):
+    outcome: Outcome
+    hits: tuple[Hit, ...] = ()
+    reason: str = ""
+
+
+class Assignment(Record):
+    """A hit to be read."""
+
+    id: str
+    """Made from the canonical URL, so it is the same in every round and run."""
+    hit: Hit
+    via: str
+    """The source that found it."""
+    reader: str
+    questions: tuple[str, ...] = ()
+    """The sub-questions whose queries found it."""
+
+
+class OpenQuestion(Record):
+    """A sub-question that is not covered yet, and how to look further."""
+
+    question: str
+    missing: str
+    queries: tuple[str, ...] = ()
+    keywords: str = ""
+
+
+class Carried(Record):
+    """What one round hands to the next, kept in KV."""
+
+    version: int = 1
+    summary: str = ""
+    themes: tuple[str, ...] = ()
+    open: tuple[OpenQuestion, ...] = ()
+    queries_used: tuple[str, ...] = ()
+    sources_off: tuple[str, ...] = ()
+
+
+class Claim(Record):
+    """Which round took a URL, kept in KV so that no other reads it again."""
+
+    version: int = 1
+    round: int

@@ -1,0 +1,1 @@
+"""Write-once events on NATS JetStream, and the one loop that hands them to handlers."""

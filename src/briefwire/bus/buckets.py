@@ -1,0 +1,39 @@
+from pydantic import BaseModel
+
+from briefwire.bus.link import Link
+from briefwire.bus.versions import Model, decode
+
+
+class Bucket:
+    """Typed records in a KV bucket, under a common prefix.
+
+    It reads from the leader and removes keys without a marker, which the client's KV does not.
+    """
+
+    def __init__(self, link: Link, name: str, *prefix: str) -> None:
+        self._link = link
+        self._stream = f"KV_{name}"
+        self._prefix = ".".join(["$KV", name, *prefix, ""])
+
+    async def once(self, key: str, value: Model) -> Model:
+        """Store the value unless the key has one. Returns the value that counts."""
+        data = value.model_dump_json().encode()
+        return decode(type(value), await self._link.once(self._stream, self._prefix + key, data))
+
+    async def put(self, key: str, value: BaseModel) -> None:
+        await self._link.put(self._prefix + key, value.model_dump_json().encode())
+
+    async def get(self, key: str, kind: type[Model]) -> Model | None:
+        stored = await self._link.last(self._stream, self._prefix + key)
+        return decode(kind, stored.data) if stored and stored.data else None
+
+    async def items(self, kind: type[Model], pattern: str = ">") -> dict[str, Model]:
+        found = {
+            stored.subject.removeprefix(self._prefix): decode(kind, stored.data)
+            async for stored in self._link.scan(self._stream, self._prefix + pattern)
+            if stored.data
+        }
+        return dict(sorted(found.items()))
+
+    async def remove(self, pattern: str = ">") -> None:
+        await self._link.purge(self._stream, self._prefix + pattern)

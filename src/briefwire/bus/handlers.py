@@ -1,0 +1,70 @@
+"""What a service declares about each of its steps."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from briefwire.bus.log import E, RunLog
+from briefwire.schemas.event import Event
+
+Tools = TypeVar("Tools")
+
+
+@dataclass(frozen=True)
+class Later:
+    """Returned by a handler to be given its event again. This is the only timer, and is durable."""
+
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Handler(Generic[E, Tools]):
+    """A step that may be run any number of times on one event, and leaves one result."""
+
+    name: str
+    consumes: type[E]
+    emits: tuple[type[Event], ...]
+    handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]
+    give_up: Callable[[E, RunLog, str], Awaitable[object]] | None
+    """Publishes a failed part after the last attempt. Without it, the run is stopped."""
+    waits: bool
+    """It returns `Later`, so a redelivery says nothing about its health."""
+    when_stopped: bool
+    """It runs even once the run has been told to stop. None runs after the end."""
+
+    async def __call__(self, event: E, log: RunLog, tools: Tools) -> Later | None:
+        return await self.handle(event, log, tools)
+
+
+def handler(
+    consumes: type[E],
+    *emits: type[Event],
+    give_up: Callable[[E, RunLog, str], Awaitable[object]] | None = None,
+    waits: bool = False,
+    when_stopped: bool = False,
+) -> Callable[[Callable[[E, RunLog, Tools], Awaitable[Later | None]]], Handler[E, Tools]]:
+    """Declare a handler: the event that it consumes, then those that it may emit."""
+
+    def declare(handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]) -> Handler[E, Tools]:
+        name = handle.__name__.replace("_", "-")
+        return Handler(name, consumes, emits, handle, give_up, waits, when_stopped)
+
+    return declare
+
+
+@dataclass(frozen=True)
+class Duty:
+    """A handler with its collaborators, as one worker runs it."""
+
+    handler: Handler[Any, Any]
+    tools: object
+    concurrency: int = 16
+    part: str = ">"
+    """Take only the events whose part matches this filter."""
+    most_pending: int = 20_000
+    """How many events all replicas together may have in hand or on a timer."""
+
+    @property
+    def name(self) -> str:
+        lane = self.part.rstrip(".*>")
+        return f"{self.handler.name}-{lane}" if lane else self.handler.name

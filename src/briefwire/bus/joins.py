@@ -1,0 +1,28 @@
+"""When a join may close without all of its parts."""
+
+import time
+from collections.abc import Iterable
+from datetime import datetime
+
+from briefwire.bus.handlers import Later
+from briefwire.bus.log import RunLog
+from briefwire.bus.presence import Presence
+
+
+async def wait_for_workers(
+    log: RunLog, since: datetime, patience: float, duties: Iterable[str]
+) -> Later | None:
+    """How long to wait for the parts that `duties` still owe, or None to close without them.
+
+    Every step has a time limit of its own and publishes a failed part. So while a worker lives
+    its part will come, however slow the model or long the queue, and the deadline is only for
+    parts that nobody is there to make. Workers get time to come back after an outage.
+    """
+    waited = time.time() - max(since.timestamp(), log.link.connected_at)
+    if waited < patience:
+        return Later(patience - waited)
+    presence = Presence(log.link, log.pool)
+    for duty in dict.fromkeys(duties):
+        if await presence.is_live(duty):
+            return Later(patience / 4)
+    return None

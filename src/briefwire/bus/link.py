@@ -1,0 +1,161 @@
+"""The connection to NATS, and the few stream operations that all else is built from."""
+
+import asyncio
+import base64
+import contextlib
+import json
+import ssl
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.js.errors import APIError
+
+from briefwire.errors import Failure, Full, Unavailable, describe
+
+T = TypeVar("T")
+
+# The client does not count headers against the server's 1 MiB, and going over is fatal.
+MAX_PAYLOAD = 900_000
+REQUEST_SECONDS = 4
+
+_ABSENT, _ALREADY_THERE, _RACING = 10037, 10071, 10164
+_NO_ROOM = {10002, 10023, 10028, 10047, 10077}
+
+logger = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Stored:
+    subject: str
+    sequence: int
+    data: bytes
+
+
+class Link:
+    """Every operation is safe to repeat, and is repeated through outages."""
+
+    def __init__(self, patience: float | None) -> None:
+        self.client = Client()
+        self.jetstream = self.client.jetstream(timeout=REQUEST_SECONDS)
+        self.patience = patience
+        """How long an outage may last before it is an error. None waits for ever."""
+        self.connected_at = 0.0
+        self._last_error: Exception | None = None
+
+    async def connect(
+        self,
+        urls: str,
+        credentials: str | None = None,
+        tls: ssl.SSLContext | None = None,
+        seconds: float = 5,
+    ) -> None:
+        servers = [url.strip() for url in urls.split(",")]
+        try:
+            # With unlimited reconnects, the first connect would never give up by itself.
+            async with asyncio.timeout(seconds):
+                await self.client.connect(
+                    servers if len(servers) > 1 else servers[0],
+                    name="briefwire",
+                    user_credentials=credentials,
+                    tls=tls,
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                    ping_interval=10,
+                    error_cb=self._note_error,
+                    reconnected_cb=self._note_connected,
+                )
+        except (OSError, ValueError, nats.errors.Error) as error:
+            where = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in servers)
+            cause = describe(self._last_error or error)
+            raise Unavailable(f"cannot connect to NATS at {where or 'that URL'} ({cause})") from None
+        await self._note_connected()
+
+    async def close(self) -> None:
+        with contextlib.suppress(OSError, nats.errors.Error):
+            if self.client.is_connected:
+                await self.client.flush(1)
+        with contextlib.suppress(OSError, nats.errors.Error):
+            await self.client.close()
+
+    async def _note_error(self, error: Exception) -> None:
+        if type(error) is not type(self._last_error):
+            logger.info("connection trouble", error=describe(error))
+        self._last_error = error
+
+    async def _note_connected(self) -> None:
+        self.connected_at = time.time()
+        self._last_error = None
+
+    async def patiently(self, operation: Callable[[], Awaitable[T]]) -> T:
+        began, pause = time.monotonic(), 0.02
+        while True:
+            try:
+                if not self.client.is_reconnecting:
+                    return await operation()
+            except APIError as error:
+                if error.err_code in _NO_ROOM and "closed" not in str(error.description):
+                    raise Full(f"the NATS store is full ({error.description})") from None
+                if error.code not in (None, 500, 503) and error.err_code != _RACING:
+                    raise
+            except (OSError, nats.errors.Error):
+                if self.client.is_closed:
+                    raise Unavailable("the connection to NATS is closed") from None
+            if self.patience is not None and time.monotonic() - began > self.patience:
+                raise Unavailable(f"NATS JetStream has not answered for {self.patience:.0f} s")
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 0.5)
+
+    async def put(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> None:
+        if len(data) > MAX_PAYLOAD:
+            raise Failure(f"a message is over the limit of {MAX_PAYLOAD // 1000} KB")
+        await self.patiently(lambda: self.jetstream.publish(subject, data, headers=headers))
+
+    async def once(
+        self, stream: str, subject: str, data: bytes, headers: dict[str, str] | None = None
+    ) -> bytes:
+        """Store `data` unless the subject has a value already. Returns the value that counts."""
+        guard = {"Nats-Expected-Last-Subject-Sequence": "0", **(headers or {})}
+        while True:
+            try:
+                await self.put(subject, data, guard)
+                return data
+            except APIError as error:
+                if error.err_code != _ALREADY_THERE:
+                    raise
+            if stored := await self.last(stream, subject):
+                return stored.data
+            await asyncio.sleep(0.02)
+
+    async def last(self, stream: str, subject: str) -> Stored | None:
+        return await self._get(stream, {"last_by_subj": subject})
+
+    async def scan(self, stream: str, pattern: str, after: int = 0) -> AsyncIterator[Stored]:
+        """The messages that match, oldest first. Unlike a consumer, it leaves nothing behind."""
+        while stored := await self._get(stream, {"seq": after + 1, "next_by_subj": pattern}):
+            after = stored.sequence
+            yield stored
+
+    async def purge(self, stream: str, pattern: str) -> None:
+        await self.patiently(lambda: self.jetstream.purge_stream(stream, subject=pattern))
+
+    async def _get(self, stream: str, request: dict[str, Any]) -> Stored | None:
+        # Asked of the leader: a direct get may answer from a replica that is behind.
+        async def ask() -> Stored | None:
+            subject, body = f"$JS.API.STREAM.MSG.GET.{stream}", json.dumps(request).encode()
+            reply = json.loads((await self.client.request(subject, body, REQUEST_SECONDS)).data)
+            if error := reply.get("error"):
+                if error.get("err_code") == _ABSENT:
+                    return None
+                # A node that is still recovering its streams says that it has none.
+                raise APIError(code=503, description=error.get("description"))
+            message = reply["message"]
+            data = base64.b64decode(message.get("data", ""))
+            return Stored(message["subject"], message["seq"], data)
+
+        return await self.patiently(ask)

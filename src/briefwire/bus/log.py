@@ -1,0 +1,134 @@
+"""A run's log: its checkpoint, its progress feed and its audit trail."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Collection
+from typing import TypeVar
+
+from nats.aio.msg import Msg
+from pydantic import BaseModel
+
+from briefwire.bus import streams
+from briefwire.bus.blobs import Blobs
+from briefwire.bus.buckets import Bucket
+from briefwire.bus.link import Link
+from briefwire.bus.subjects import Address
+from briefwire.bus.versions import Model, NewerVersion, decode
+from briefwire.errors import BriefwireError
+from briefwire.schemas.event import WHOLE, Event
+from briefwire.schemas.events import ResearchEnded
+from briefwire.schemas.internal import ResearchRequested, StopRequested
+
+E = TypeVar("E", bound=Event)
+
+
+class RunOver(BriefwireError):
+    """The run was stopped, ended or deleted, so the work in hand is not needed."""
+
+
+class RunLog:
+    def __init__(
+        self, link: Link, run: str, pool: str, emits: Collection[type[Event]] | None = None
+    ) -> None:
+        self.link = link
+        self.run = run
+        self.pool = pool
+        self.state = Bucket(link, streams.RUNS, run)
+        self.content = Blobs(link, streams.CONTENT, run)
+        self._emits = emits
+
+    async def publish(self, event: E) -> E:
+        """Write the event unless its place is taken. Go on with the one that is returned."""
+        kind = type(event)
+        if self._emits is not None and kind not in self._emits:
+            raise TypeError(f"this handler does not declare that it emits {event.name}")
+        event = event.model_copy(update={"run": self.run})
+        data = event.model_dump_json().encode()
+        subject = self._subject(kind, event.round, event.part)
+        stored = await self.link.once(streams.EVENTS, subject, data)
+        return event if stored == data else decode(kind, stored)
+
+    async def get(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E | None:
+        stored = await self.link.last(streams.EVENTS, self._subject(kind, round, part))
+        return decode(kind, stored.data) if stored else None
+
+    async def require(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E:
+        """An event that came before the one in hand, so that only a deletion can have taken it."""
+        if event := await self.get(kind, round, part):
+            return event
+        if await self.get(ResearchEnded):
+            raise RunOver(f"run {self.run} was deleted")
+        raise LookupError(f"the log has no {kind.name} for round {round}")
+
+    async def is_over(self) -> bool:
+        return any(await asyncio.gather(self.get(StopRequested), self.get(ResearchEnded)))
+
+    async def store(self, record: BaseModel) -> str:
+        """Keep something too large for an event. Returns its digest."""
+        return await self.content.put(record.model_dump_json().encode())
+
+    async def load(self, kind: type[Model], digest: str) -> Model:
+        return decode(kind, await self.content.get(digest))
+
+    async def read(self, after: int = 0) -> AsyncIterator[tuple[int, Event]]:
+        """The events so far, with their places in the stream."""
+        after = after or await self.first_sequence() - 1
+        async for stored in self.link.scan(streams.EVENTS, self._everything, after):
+            # What cannot be read has its own record: an `attempt.failed`, or a newer worker.
+            with contextlib.suppress(KeyError, ValueError, NewerVersion):
+                kind = Event.kinds[Address.parse(stored.subject).name]
+                yield stored.sequence, decode(kind, stored.data)
+
+    async def follow(self, after: int = 0) -> AsyncIterator[tuple[int, Event]]:
+        """The events as they come, up to and including the end.
+
+        The stream is the only source. A plain subscription just says when to look, so nothing
+        is missed when the server restarts, where an ordered consumer would stall.
+        """
+        stirred = asyncio.Event()
+
+        async def stir(_: Msg) -> None:
+            stirred.set()
+
+        subscription = await self.link.client.subscribe(self._everything, cb=stir)
+        try:
+            pause, ended = 0.01, await self.get(ResearchEnded)
+            while True:
+                stirred.clear()
+                async for sequence, event in self.read(after):
+                    after = sequence
+                    yield sequence, event
+                    if isinstance(event, ResearchEnded):
+                        return
+                if ended:
+                    return
+                try:
+                    async with asyncio.timeout(pause):
+                        await stirred.wait()
+                    pause = 0.01
+                except TimeoutError:
+                    pause = min(pause * 2, 1.0)
+        finally:
+            with contextlib.suppress(Exception):
+                await subscription.unsubscribe()
+
+    async def first_sequence(self) -> int:
+        """Where the run begins in the stream, which spares a search through older runs."""
+        stored = await self.link.last(streams.EVENTS, self._subject(ResearchRequested))
+        return stored.sequence if stored else 1
+
+    async def erase(self) -> None:
+        """Remove all but the end, which keeps a redelivery from reviving the run."""
+        await self.content.remove()
+        await self.state.remove()
+        # The request goes last: while it is there, an interrupted deletion can be repeated.
+        names = sorted(Event.kinds.keys() - {ResearchEnded.name, ResearchRequested.name})
+        for name in (*names, ResearchRequested.name):
+            await self.link.purge(streams.EVENTS, str(Address(name, self.run, self.pool)))
+
+    @property
+    def _everything(self) -> str:
+        return str(Address(run=self.run, pool=self.pool))
+
+    def _subject(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> str:
+        return str(Address(kind.name, self.run, self.pool, round, part))

@@ -1,0 +1,112 @@
+"""Runs duties for one pool, and keeps their signs of life up."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import structlog
+from nats.js import api
+
+from briefwire.bus import streams
+from briefwire.bus.consumer import Consumer, Work
+from briefwire.bus.dispatch import Dispatcher
+from briefwire.bus.handlers import Duty
+from briefwire.bus.link import Link
+from briefwire.bus.log import RunLog
+from briefwire.bus.presence import Presence, Sign
+from briefwire.bus.subjects import SHARED, Address
+from briefwire.errors import BriefwireError, describe
+
+ABANDONED_SECONDS = 3600
+
+logger = structlog.get_logger()
+
+
+@dataclass
+class Workload:
+    """All that one or more services ask of their worker."""
+
+    duties: list[Duty] = field(default_factory=list)
+    signs: dict[str, Sign] = field(default_factory=dict)
+    """By name. Every duty has a plain sign unless it is given one here."""
+    intakes: dict[str, Work] = field(default_factory=dict)
+    """By bare subject. Only the shared pool takes these."""
+    loops: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    """Run for as long as the worker does."""
+
+    def __add__(self, other: "Workload") -> "Workload":
+        return Workload(
+            self.duties + other.duties,
+            self.signs | other.signs,
+            self.intakes | other.intakes,
+            self.loops + other.loops,
+        )
+
+
+def consumer_name(pool: str, duty: str) -> str:
+    return f"{pool}-{duty}"
+
+
+@contextlib.asynccontextmanager
+async def working(
+    link: Link, pool: str, workload: Workload, *, ack_wait: float, drain: float
+) -> AsyncIterator[None]:
+    """Work for as long as the block lasts, then finish within `drain` seconds or hand back."""
+    consumers = await _consumers(link, pool, workload, ack_wait)
+    if pool != SHARED:
+        # Nobody else works in this pool, so starting afresh resumes at once what was in hand.
+        await asyncio.gather(*(consumer.delete() for consumer in consumers))
+    await asyncio.gather(*(consumer.create() for consumer in consumers))
+    signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
+    renew = partial(_renew, Presence(link, pool), signs, ack_wait)
+    await renew()
+    jobs = [*(c.run for c in consumers), partial(_repeat, renew, ack_wait / 3), *workload.loops]
+    tasks = [asyncio.ensure_future(job()) for job in jobs]
+    try:
+        yield
+    finally:
+        while running := [task for task in tasks if task.cancel()]:
+            await asyncio.wait(running, timeout=0.2)
+        await asyncio.gather(*(consumer.drain(drain) for consumer in consumers))
+        if pool != SHARED:
+            await asyncio.gather(*(consumer.delete() for consumer in consumers))
+
+
+async def _consumers(link: Link, pool: str, workload: Workload, ack_wait: float) -> list[Consumer]:
+    common = api.ConsumerConfig(ack_wait=ack_wait)
+    consumers = []
+    if pool == SHARED:
+        for subject, work in workload.intakes.items():
+            name = consumer_name(pool, subject.replace(".", "-"))
+            config = common.evolve(durable_name=name, filter_subject=subject)
+            consumers.append(Consumer(link, streams.INTAKE, config, work, concurrency=1))
+    else:
+        common = common.evolve(
+            deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
+            opt_start_seq=await RunLog(link, pool, pool).first_sequence(),
+            inactive_threshold=ABANDONED_SECONDS,
+        )
+    for duty in workload.duties:
+        config = common.evolve(
+            durable_name=consumer_name(pool, duty.name),
+            filter_subject=str(Address(duty.handler.consumes.name, pool=pool, part=duty.part)),
+            max_ack_pending=duty.most_pending,
+        )
+        work = Dispatcher(link, duty)
+        consumers.append(Consumer(link, streams.EVENTS, config, work, duty.concurrency))
+    return consumers
+
+
+async def _renew(presence: Presence, signs: dict[str, Sign], seconds: float) -> None:
+    await asyncio.gather(*(presence.renew(name, sign, seconds) for name, sign in signs.items()))
+
+
+async def _repeat(action: Callable[[], Awaitable[None]], interval: float) -> None:
+    while True:
+        await asyncio.sleep(interval)
+        try:
+            await action()
+        except BriefwireError as error:
+            logger.warning("cannot renew the signs of life", error=describe(error))

@@ -1,0 +1,90 @@
+"""Opens the bus: the shared server if one is set, or else the private one."""
+
+import asyncio
+import contextlib
+import ssl
+from collections.abc import AsyncIterator, Callable
+
+import structlog
+
+from briefwire.bus.link import Link
+from briefwire.bus.streams import ensure_streams
+from briefwire.errors import BriefwireError, Unavailable, UsageError, describe
+from briefwire.local.server import PrivateServer
+from briefwire.settings import Settings
+
+COMMAND_PATIENCE = 45
+"""How long a command waits out an outage. A worker waits for ever."""
+
+logger = structlog.get_logger()
+
+
+@contextlib.asynccontextmanager
+async def open_bus(
+    settings: Settings,
+    *,
+    patience: float | None = COMMAND_PATIENCE,
+    say: Callable[[str], None] = logger.info,
+) -> AsyncIterator[Link]:
+    async with contextlib.AsyncExitStack() as stack:
+        if settings.nats_url:
+            link = await _shared(settings, settings.nats_url.get_secret_value(), patience)
+        else:
+            server = PrivateServer(settings.home, settings.nats_server, say)
+            stack.push_async_callback(server.stop)
+            link = await _private(server, patience)
+            stack.callback(asyncio.create_task(_take_over_when_lost(server, link)).cancel)
+        stack.push_async_callback(link.close)
+        await ensure_streams(link, settings.nats_replicas if settings.nats_url else 1)
+        yield link
+
+
+async def _shared(settings: Settings, url: str, patience: float | None) -> Link:
+    credentials = str(settings.nats_credentials) if settings.nats_credentials else None
+    while True:
+        link = Link(patience)
+        try:
+            await link.connect(url, credentials, _tls(settings))
+            return link
+        except Unavailable as error:
+            if patience is not None:
+                raise Unavailable(f"{error}; check BRIEFWIRE_NATS_URL") from None
+            logger.warning("waiting for NATS", error=str(error))
+            await asyncio.sleep(1)
+
+
+def _tls(settings: Settings) -> ssl.SSLContext | None:
+    if not (settings.nats_ca or settings.nats_certificate):
+        return None
+    try:
+        context = ssl.create_default_context(cafile=settings.nats_ca)
+        if settings.nats_certificate:
+            context.load_cert_chain(settings.nats_certificate, settings.nats_key)
+    except OSError as error:
+        names = "BRIEFWIRE_NATS_CA, BRIEFWIRE_NATS_CERTIFICATE or BRIEFWIRE_NATS_KEY"
+        raise UsageError(f"{names} is not a usable PEM file: {error}") from None
+    return context
+
+
+async def _private(server: PrivateServer, patience: float | None) -> Link:
+    # The server's owner may finish in the moment after it was found.
+    for seconds in (1, 3):
+        url, link = await server.url(), Link(patience)
+        with contextlib.suppress(Unavailable):
+            await link.connect(url, seconds=seconds)
+            return link
+    link = Link(patience)
+    await link.connect(await server.url(), seconds=15)
+    return link
+
+
+async def _take_over_when_lost(server: PrivateServer, link: Link) -> None:
+    """The server dies with the command that started it. Whoever still needs it starts the next."""
+    while not link.client.is_closed:
+        await asyncio.sleep(0.1)
+        if link.client.is_reconnecting:
+            try:
+                link.client.set_server_pool([await server.url()])
+            except BriefwireError as error:
+                logger.warning("cannot restart nats-server", error=describe(error))
+                await asyncio.sleep(2)

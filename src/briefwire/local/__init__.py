@@ -1,0 +1,1 @@
+"""The private nats-server that a laptop runs on."""

@@ -1,0 +1,132 @@
+"""One server for each data folder, owned by whichever command needs it first."""
+
+import asyncio
+import contextlib
+import json
+import os
+import secrets
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from briefwire.errors import Full, Unavailable
+from briefwire.local.binary import find_server, server_version
+from briefwire.local.locks import try_lock
+
+START_SECONDS = 120
+LEAST_FREE_BYTES = 64 * 2**20
+
+# The shell waits on a pipe from this process, and stops the server when the pipe closes. That
+# happens however this process dies, on Linux and macOS alike. It exits when the server does.
+_LEASH = """
+exec 3<&0
+"$@" 3<&- </dev/null &
+server=$!
+{ read -r _ <&3; kill "$server"; } &
+wait "$server"
+"""
+
+
+class PrivateServer:
+    def __init__(self, home: Path, binary: Path | None, say: Callable[[str], None]) -> None:
+        self.folder = home / "nats"
+        self._binary = binary
+        self._say = say
+        self._process: subprocess.Popen[bytes] | None = None
+
+    async def url(self) -> str:
+        """Where the server listens, once this command or another has started it."""
+        try:
+            self.folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.folder.mkdir(exist_ok=True, mode=0o700)
+            async with asyncio.timeout(START_SECONDS):
+                while not (url := await self._start_or_find()):
+                    await asyncio.sleep(0.02)
+                return url
+        except TimeoutError:
+            raise Unavailable(f"nats-server did not start; see {self._log}") from None
+        except OSError as error:
+            self.check_disk()
+            where = self.folder.parent
+            raise Unavailable(f"cannot use {where} (BRIEFWIRE_HOME): {error.strerror}") from None
+
+    def check_disk(self) -> None:
+        """A server that runs out of disk turns JetStream off, so stop well before."""
+        if self.folder.is_dir() and shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
+            raise Full(
+                f"the disk that holds {self.folder.parent} has under "
+                f"{LEAST_FREE_BYTES // 2**20} MB free; make room or set BRIEFWIRE_HOME"
+            )
+
+    async def stop(self) -> None:
+        if (process := self._process) and process.stdin:
+            self._process = None
+            process.stdin.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                await asyncio.to_thread(process.wait, 10)
+
+    async def _start_or_find(self) -> str | None:
+        # Two servers on one store both start, and lose messages. The server inherits the lock.
+        lock = try_lock(self.folder / "server.lock")
+        if lock is None:
+            return await self._running_url()
+        try:
+            await self.stop()
+            process = self._process = await self._start(lock)
+        finally:
+            os.close(lock)
+        while not (url := await self._running_url()):
+            if process.poll() is not None:
+                self.check_disk()
+                said = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
+                raise Unavailable(f"nats-server stopped as it started: {said}")
+            await asyncio.sleep(0.01)
+        return url
+
+    async def _start(self, lock: int) -> "subprocess.Popen[bytes]":
+        binary = await asyncio.to_thread(find_server, self._binary, self._say)
+        for stale in self.folder.glob("*.ports"):
+            stale.unlink()
+        jetstream = {"store_dir": str(self.folder)}
+        if server_version(binary) >= (2, 10):
+            jetstream["sync_interval"] = "always"
+        config = {
+            "listen": "127.0.0.1:-1",
+            "ports_file_dir": str(self.folder),
+            "authorization": {"token": f"t{secrets.token_hex(24)}"},
+            "jetstream": jetstream,
+        }
+        self._config.touch(mode=0o600)
+        self._config.write_text(json.dumps(config, indent=2, ensure_ascii=False), encoding="utf-8")
+        with self._log.open("wb") as log:
+            return subprocess.Popen(  # noqa: ASYNC220 (it must outlive this event loop's tasks)
+                ["/bin/sh", "-c", _LEASH, "sh", binary, "--config", self._config],
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                pass_fds=[lock],
+                # Ctrl-C is for the command, which still needs the server to stop cleanly.
+                start_new_session=True,
+            )
+
+    async def _running_url(self) -> str | None:
+        try:
+            (ports,) = self.folder.glob("*.ports")
+            address = urlsplit(json.loads(ports.read_bytes())["nats"][0])
+            token = json.loads(self._config.read_bytes())["authorization"]["token"]
+            # The file of a killed server stays until the next one starts.
+            _, writer = await asyncio.open_connection(address.hostname, address.port)
+        except (OSError, ValueError, KeyError):
+            return None
+        writer.close()
+        return f"nats://{token}@{address.netloc}"
+
+    @property
+    def _config(self) -> Path:
+        return self.folder / "server.conf"
+
+    @property
+    def _log(self) -> Path:
+        return self.folder / "server.log"

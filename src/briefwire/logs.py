@@ -1,0 +1,24 @@
+import logging
+import sys
+
+import structlog
+
+
+def configure_logs(level: str) -> None:
+    """Log to stderr: readable lines on a terminal, JSON elsewhere. Each carries its run's id."""
+    terminal = sys.stderr.isatty()
+    # Rich's tracebacks would print local variables, and keys are among them.
+    console = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+    structlog.configure(
+        processors=[
+            structlog.contextvars.merge_contextvars,
+            structlog.processors.add_log_level,
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.processors.format_exc_info,
+            console if terminal else structlog.processors.JSONRenderer(),
+        ],
+        wrapper_class=structlog.make_filtering_bound_logger(level),
+        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+    )
+    # Libraries log whole URLs and tracebacks of what we report ourselves.
+    logging.getLogger().addHandler(logging.NullHandler())

@@ -1,0 +1,90 @@
+"""Every setting, read from the environment or `.env` with the prefix `BRIEFWIRE_`."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from briefwire.errors import UsageError
+from briefwire.schemas.request import Names, Seconds, first_problem
+
+ENV_FILE = ".env"
+
+Count = Annotated[int, Field(ge=1)]
+NameList = Annotated[Names, NoDecode]
+
+
+class Settings(BaseSettings):
+    """The models and the sources have families of settings, which they read through `lookup`."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="BRIEFWIRE_",
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        protected_namespaces=(),
+    )
+
+    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+        default_factory=lambda: platformdirs.user_data_path("briefwire")
+    )
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+
+    nats_url: SecretStr | None = None
+    nats_credentials: FilePath | None = None
+    nats_ca: FilePath | None = None
+    nats_certificate: FilePath | None = None
+    nats_key: FilePath | None = None
+    nats_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    nats_server: Path | None = None
+    max_store_gb: Annotated[float, Field(gt=0)] | None = None
+
+    sources: NameList = ()
+    allow_hosts: NameList = ()
+    tokens_per_page: Annotated[int, Field(ge=100)] | None = None
+
+    max_budget_tokens: Annotated[int, Field(ge=0)] = 2_000_000
+    max_budget_usd: Annotated[float, Field(ge=0)] | None = None
+    max_active_runs: Count = 32
+    max_queued_runs: Count = 10_000
+
+    run_timeout: Seconds = 3600
+    model_timeout: Seconds = 300
+    search_timeout: Seconds = 20
+    fetch_timeout: Seconds = 20
+    parse_timeout: Seconds = 30
+    straggler_grace: Seconds = 3
+    worker_timeout: Seconds = 30
+    shutdown_timeout: Seconds = 20
+
+    planner_concurrency: Count = 32
+    search_concurrency: Count = 8
+    fetch_concurrency: Count = 32
+    fetch_per_host: Count = 2
+    synthesizer_concurrency: Count = 32
+    reporter_concurrency: Count = 8
+
+    def lookup(self, name: str) -> str | None:
+        """Any variable by its full name, from the environment or else `.env`."""
+        return (os.environ.get(name) or self._env_file_values.get(name) or "").strip() or None
+
+    @cached_property
+    def _env_file_values(self) -> dict[str, str | None]:
+        return dotenv_values(ENV_FILE, encoding="utf-8-sig")
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        field, problem = first_problem(error)
+        raise UsageError(f"BRIEFWIRE_{field.upper()}: {problem}") from None
+    except (UnicodeError, OSError) as error:
+        raise UsageError(f"cannot read {ENV_FILE}, which must be UTF-8: {error}") from None
