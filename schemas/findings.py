@@ -9,6 +9,7 @@ class Finding(Record):
     """A stretch of a page, cut by code, that bears on one sub-question."""
 
     question: str
+    """The sub-question's id; empty for a quote on the topic that fits none of them."""
     start: int
     end: int
     claim: str = ""
@@ -16,6 +17,8 @@ class Finding(Record):
     certainty: Certainty = "medium"
     score: float = 0.0
     """How well the quote's words match the sub-question."""
+    page_match: float = 0.0
+    """From 0 to 1, how well its page does. A model's findings need neither figure."""
 
 
 class Extraction(Record):

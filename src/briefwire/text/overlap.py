@@ -1,65 +1,90 @@
-"""Tells when two passages say the same thing."""
+"""Tells when two passages say the same thing.
+
+A false "yes" hides a disagreement and passes it off as agreement, so every doubt is a "no".
+"""
 
 import re
+from collections import defaultdict
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
+from briefwire.text.sentences import FOOTNOTE
 from briefwire.text.stopwords import word_set
 from briefwire.text.terms import terms, words
 
+_Label = TypeVar("_Label")
+
 _SHARED_TERMS = 0.75
-_SHARED_PAIRS = 0.5
-_FOOTNOTE = re.compile(r"\[[0-9][0-9,–\- ]{0,20}\]")
-_FIGURE = re.compile(r"(?:(?<![\w.])[-−])?\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(r"(?:(?<![\w.])[-−])?\d+(?:[.,]\d+)*|[%$€£¥<>≤≥]")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|neither|nor|cannot|without|nicht|kein\w*|nie|ohne|pas|jamais|sans"
     r"|nunca|sin|não|sem|non|niet|geen|inte|không|chưa|tidak|не|нет|ні)\b"
     r"|n['’]t\b|[不没沒未无無않없]|ない|ません"
 )
-_OF_DEGREE = word_set(
-    "more less fewer most least higher lower larger smaller better worse faster slower before after"
-    " above below up down increase increased increases decrease decreased decreases rose fell"
-    " thousand million billion trillion one two three four five six seven eight nine ten"
+_QUALIFIERS = word_set(
+    "more less fewer most least before after above below may might could must only some all "
+    "almost nearly rarely failed denied thousand million billion trillion"
 )
 
 
 class _Gist(NamedTuple):
-    terms: frozenset[str]
-    pairs: frozenset[tuple[str, str]]
-    decisive: tuple[frozenset[str], frozenset[str], int]
-    """The figures, the words of degree and the count of negations: one of them turns the sense."""
+    terms: tuple[str, ...]
+    distinct: frozenset[str]
+    decisive: tuple[tuple[str, ...], frozenset[str], int]
+    """The figures, the qualifiers and the count of negations: any one can turn the sense."""
 
 
 def repeats(a: str, b: str) -> bool:
     """Whether the two say the same in nearly the same words.
 
-    Passages that differ in a figure, a negation or a word of degree never do.
+    One may add a few words, or move a phrase. It may not replace a word, or differ in a figure,
+    a negation or a qualifier.
     """
-    first, second = _gist(a), _gist(b)
-    if first.decisive != second.decisive:
-        return False
-    if not first.pairs or not second.pairs:
-        return words(a) == words(b)
+    return _agree(_gist(a), _gist(b))
+
+
+class Said(Generic[_Label]):
+    """Passages seen so far, which a new one is checked against without trying each."""
+
+    def __init__(self) -> None:
+        self._alike: defaultdict[object, list[tuple[_Gist, _Label]]] = defaultdict(list)
+
+    def add(self, text: str, label: _Label) -> None:
+        gist = _gist(text)
+        self._alike[gist.decisive].append((gist, label))
+
+    def find(self, text: str) -> _Label | None:
+        """The label of the first passage that `text` repeats."""
+        gist = _gist(text)
+        alike = self._alike.get(gist.decisive, ())
+        return next((label for other, label in alike if _agree(gist, other)), None)
+
+
+def _agree(a: _Gist, b: _Gist) -> bool:
+    short, long = (a, b) if len(a.distinct) <= len(b.distinct) else (b, a)
     return (
-        jaccard(first.terms, second.terms) >= _SHARED_TERMS
-        and jaccard(first.pairs, second.pairs) >= _SHARED_PAIRS
+        short.distinct <= long.distinct
+        and short.decisive == long.decisive
+        and len(short.distinct) >= _SHARED_TERMS * len(long.distinct)
+        and _in_same_order(short, long)
     )
 
 
-def jaccard(a: frozenset[object], b: frozenset[object]) -> float:
-    """The share of all members that are in both sets."""
-    shared = len(a & b)
-    return shared / (len(a) + len(b) - shared) if shared else 0.0
+def _in_same_order(short: _Gist, long: _Gist) -> bool:
+    """But for a phrase moved from one end to the other: "A bought B" is not "B bought A"."""
+    shared = (term for term in long.terms if term in short.distinct)
+    ours, theirs = " ".join(dict.fromkeys(short.terms)), " ".join(dict.fromkeys(shared))
+    return f" {ours} " in f" {theirs} {theirs} "
 
 
 @lru_cache(maxsize=4096)
 def _gist(text: str) -> _Gist:
-    text = _FOOTNOTE.sub("", text)
-    stems = terms(text)
-    decisive = (
-        frozenset(_FIGURE.findall(text)),
-        _OF_DEGREE.intersection(words(text)),
-        len(_NEGATION.findall(text.casefold())),
-    )
-    return _Gist(frozenset(stems), frozenset(pairwise(stems)), decisive)
+    text = FOOTNOTE.sub("", text)
+    stems = terms(text) or words(text) or [text.strip()]
+    figures = _FIGURE.findall(text)
+    # A year may stand anywhere; the order of other figures says which is which.
+    figures.sort(key=lambda figure: bool(_YEAR.fullmatch(figure)))
+    negations = len(_NEGATION.findall(text.casefold()))
+    decisive = (tuple(figures), _QUALIFIERS.intersection(words(text)), negations)
+    return _Gist(tuple(stems), frozenset(stems), decisive)

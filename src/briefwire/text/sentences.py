@@ -7,13 +7,13 @@ from typing import NamedTuple
 from briefwire.text.stopwords import word_set
 
 MAX_SENTENCE_CHARACTERS = 700
+FOOTNOTE = re.compile(r"\[[0-9][0-9,–\- ]{0,20}\]")
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _CLOSERS = "\"'”’“»«)\\]」』）】"
-_FOOTNOTES = r"(?:\[[0-9][0-9,–\- ]{0,20}\]){0,8}"
 # Latin stops need a space after them; the stops of other scripts end a sentence by themselves.
 _STOP = re.compile(
-    rf"(?P<latin>[.!?…])[{_CLOSERS}]{{0,3}}{_FOOTNOTES}(?=\s)"
+    rf"(?P<latin>[.!?…])[{_CLOSERS}]{{0,3}}(?:{FOOTNOTE.pattern}){{0,8}}(?=\s)"
     r"|[。！？｡؟۔।॥։።။។]+[\"'”’»)\]」』）】]{0,3}"
 )
 _LAST_WORD = re.compile(r"[\w.]*$")

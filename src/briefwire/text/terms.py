@@ -46,6 +46,11 @@ def keywords(text: str, language: str, limit: int) -> list[str]:
     return list(found.values())[:limit]
 
 
+def is_slight(term: str) -> bool:
+    """Whether a term says little: a lone letter or digit, or a pair that holds a particle."""
+    return len(term) == 1 if term.isascii() else bool(_PARTICLES.search(term))
+
+
 def _is_stop_word(word: str, stop_words: frozenset[str]) -> bool:
     is_acronym = len(word) > 1 and word.isupper()  # WHO, IT
     return word.casefold() in stop_words and not is_acronym

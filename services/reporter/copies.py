@@ -1,0 +1,53 @@
+"""Finds the pages that are copies of one article, so that they count as one source."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from briefwire.credibility import rate
+from briefwire.services.reporter.dossier import ReadPage
+from briefwire.text.terms import terms
+
+_COMPARED_CHARACTERS = 30_000
+_RUN_TERMS = 4
+_SHARED_RUNS = 0.7
+_FEWEST_RUNS = 20
+_LEVELS = ("high", "medium", "low")
+
+_Run = tuple[str, ...]
+
+
+def find_copies(pages: Sequence[ReadPage]) -> dict[str, str]:
+    """By the id of each copy, the id of its original: the earliest, else the most credible."""
+    copies: dict[str, str] = {}
+    sizes: dict[str, int] = {}
+    holders: defaultdict[_Run, list[str]] = defaultdict(list)
+    for page in sorted(pages, key=_precedence):
+        runs = _runs(page.page.text)
+        shared = Counter(holder for run in runs for holder in holders.get(run, ()))
+        originals = (id for id, size in sizes.items() if _is_copy(shared[id], len(runs), size))
+        if (original := next(originals, None)) is not None:
+            copies[page.id] = original
+            continue
+        sizes[page.id] = len(runs)
+        for run in runs:
+            holders[run].append(page.id)
+    return copies
+
+
+def _precedence(page: ReadPage) -> tuple[date, int]:
+    return page.published or date.max, _LEVELS.index(rate(page.hit.url).level)
+
+
+def _runs(text: str) -> set[_Run]:
+    found = terms(text[:_COMPARED_CHARACTERS])
+    runs = set(zip(*(found[offset:] for offset in range(_RUN_TERMS)), strict=False))
+    return runs or {(text,)}
+
+
+def _is_copy(shared: int, size: int, other_size: int) -> bool:
+    """Most of the shorter page is in the longer. A line or two in common shows nothing."""
+    smaller = min(size, other_size)
+    if smaller < _FEWEST_RUNS:
+        return shared == size == other_size
+    return shared >= _SHARED_RUNS * smaller

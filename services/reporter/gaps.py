@@ -1,0 +1,70 @@
+"""What the briefing does not know. An open question, a failure and an empty search differ."""
+
+from collections.abc import Iterator, Sequence
+
+from briefwire.schemas.briefing import Coverage, Gap
+from briefwire.schemas.pages import Search
+from briefwire.services.reporter.dossier import Dossier
+from briefwire.services.reporter.wording import Wording
+
+_MAX_REASONS = 2
+_HAPPENED = {
+    "nothing": "found nothing",
+    "failed": "failed",
+    "rate_limited": "ran into a rate limit",
+    "not_configured": "could not be made",
+}
+
+
+def gaps_of(dossier: Dossier, coverage: Sequence[Coverage], wording: Wording) -> tuple[Gap, ...]:
+    """Sub-questions first, then sources and documents; one gap for each subject and kind."""
+    failures = list(_failures(dossier, wording))
+    failed = {gap.subject for gap in failures}
+    unanswered = (
+        Gap(subject=entry.question, reason=_why_open(dossier, entry, wording))
+        for entry in coverage
+        if not entry.covered and entry.question not in failed
+    )
+    distinct: dict[tuple[str, str], Gap] = {}
+    for gap in (*unanswered, *failures, *_search_gaps(dossier.searches)):
+        distinct.setdefault((gap.subject, gap.kind), gap)
+    return tuple(distinct.values())
+
+
+def _failures(dossier: Dossier, wording: Wording) -> Iterator[Gap]:
+    """A failed sub-question may be named in a model's words, which need the usual check."""
+    questions = {name: q for q in dossier.plan.questions for name in (q.text, q.heading)}
+    for gap in dossier.failures:
+        question = questions.get(gap.subject)
+        yield gap.model_copy(update={"subject": wording.heading(question)}) if question else gap
+
+
+def _why_open(dossier: Dossier, entry: Coverage, wording: Wording) -> str:
+    reason = dossier.open_questions.get(entry.id, "")
+    if reason and wording.allows(reason):
+        return reason
+    if entry.findings:
+        return "The evidence that was found does not settle it."
+    if not dossier.pages:
+        return "No page was read."
+    if any(f.question == entry.id for page in dossier.pages for f in page.extraction.findings):
+        return "Something was found on it, but the briefing cites none of it."
+    return "No page that was read bears on it."
+
+
+def _search_gaps(searches: Sequence[Search]) -> Iterator[Gap]:
+    for source, outcome in dict.fromkeys((search.source, search.outcome) for search in searches):
+        if outcome == "found":
+            continue
+        made = [search for search in searches if search.source == source]
+        alike = [search for search in made if search.outcome == outcome]
+        reasons = list(dict.fromkeys(s.reason.rstrip(".") for s in alike if s.reason))
+        why = f": {'; '.join(reasons[:_MAX_REASONS])}" if reasons else ""
+        reason = f"{_how_many(len(alike), len(made))} {_HAPPENED[outcome]}{why}."
+        yield Gap(subject=source, reason=reason, kind=outcome)
+
+
+def _how_many(some: int, made: int) -> str:
+    if some < made:
+        return f"{some} of {made} searches"
+    return "The search" if made == 1 else f"All {made} searches"

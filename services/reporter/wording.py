@@ -1,0 +1,42 @@
+"""Keeps a model's unchecked words out of headings, gaps and the account of the run."""
+
+from collections.abc import Sequence
+
+from briefwire.checking.labels import is_plain
+from briefwire.schemas.plan import SubQuestion
+from briefwire.services.reporter.dossier import Dossier, Exhibit
+from briefwire.text.terms import words
+
+
+class Wording:
+    """A text may be published if it adds no figure or link to the request and the quotes."""
+
+    def __init__(self, dossier: Dossier, exhibits: Sequence[Exhibit]) -> None:
+        request = dossier.request
+        angles = (text for angle in request.angles for text in (angle.name, angle.prompt))
+        self._asked = [request.topic, request.focus, *angles, str(dossier.today.year)]
+        self._typed = {word for text in self._asked for word in (*words(text), *_chunks(text))}
+        self._quotes = [exhibit.quote for exhibit in exhibits]
+        self._questions = dossier.plan.questions
+        self._allowed: dict[str, bool] = {}
+
+    def allows(self, text: str) -> bool:
+        if text not in self._allowed:
+            self._allowed[text] = (
+                self._typed.issuperset(_chunks(text))  # The caller's own words, links and all.
+                or is_plain(text, self._asked)  # Usual, and spares reading every quote.
+                or is_plain(text, [*self._asked, *self._quotes])
+            )
+        return self._allowed[text]
+
+    def heading(self, question: SubQuestion) -> str:
+        allowed = (text for text in (question.title, question.text) if text and self.allows(text))
+        return next(allowed, f"Sub-question {self._questions.index(question) + 1}")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _chunks(text: str) -> list[str]:
+    return [chunk for word in text.casefold().split() if (chunk := word.strip(".,:;?!"))]
