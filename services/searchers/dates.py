@@ -7,14 +7,17 @@ from typing import Literal
 Bucket = Literal["day", "week", "month", "year"]
 
 _BUCKET_DAYS: dict[Bucket, int] = {"day": 1, "week": 7, "month": 30, "year": 365}
-_UNIT_HOURS = {
+_UNIT_HOURS: dict[str, float] = {
     "second": 1 / 3600,
     "sec": 1 / 3600,
     "minute": 1 / 60,
     "min": 1 / 60,
     "hour": 1,
     "hr": 1,
-    **{unit: 24 * days for unit, days in _BUCKET_DAYS.items()},
+    "day": 24,
+    "week": 24 * 7,
+    "month": 24 * 30,
+    "year": 24 * 365,
 }
 _AGO = re.compile(rf"(\d+|an?) ?({'|'.join(_UNIT_HOURS)})s? ago")
 _DAYS_AGO = {"just now": 0, "today": 0, "yesterday": 1}

@@ -6,7 +6,7 @@ from briefwire.sources import Failure, Query
 
 MAX_SITE_OPERATORS = 5
 
-_SYNTAX = re.compile(r"""["“”:;,()\[\]{}<>*?~^|\\!=&]""")
+_SYNTAX = re.compile(r"""["“”:;,()\[\]{}<>*?~^|\\!=]""")
 _OPERATORS = ("AND", "OR", "NOT", "ANDNOT")
 
 
@@ -21,8 +21,7 @@ def plain_words(text: str) -> str:
 
 def web_query(query: Query) -> str:
     """For web engines, which take `site:`, and on which a word such as `!g` is a command."""
-    words = [word.lstrip("!:<\\") for word in query.text.split()]
-    words = [word.rstrip("!") for word in words]
+    words = [word.lstrip("!:<\\").rstrip("!") for word in query.text.split()]
     if len(query.include_domains) <= MAX_SITE_OPERATORS:
         words.append(" OR ".join(f"site:{domain}" for domain in query.include_domains))
     words += [f"-site:{domain}" for domain in query.exclude_domains[:MAX_SITE_OPERATORS]]

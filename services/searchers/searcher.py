@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -52,13 +53,7 @@ class Searcher:
             page = await self._source.read(hit)
             if not page.text.strip():
                 raise Unreadable("it has no text")
-            return Page(
-                text=storable(page.text),
-                title=clip(page.title or hit.title, MAX_TITLE_CHARACTERS),
-                author=clip(page.author or hit.author, MAX_AUTHOR_CHARACTERS),
-                published=page.published or hit.published,
-                marks=tuple(map(_safe_mark, page.marks)),
-            )
+            return _completed(page, hit)
 
     async def aclose(self) -> None:
         if close := getattr(self._source, "aclose", None):
@@ -82,8 +77,9 @@ def _is_web_address(url: str) -> bool:
     if len(url) > MAX_URL_CHARACTERS or not _WEB_ADDRESS.fullmatch(url):
         return False
     try:
-        return bool(httpx.URL(url).host)
-    except (httpx.InvalidURL, ValueError):
+        parts = urlsplit(url)
+        return bool(parts.hostname) and parts.port != 0
+    except ValueError:
         return False
 
 
@@ -100,6 +96,18 @@ def _capped(hit: Hit) -> Hit:
             "snippet": clip(hit.snippet, MAX_SNIPPET_CHARACTERS),
             "author": clip(hit.author, MAX_AUTHOR_CHARACTERS),
             "key": storable(hit.key[:MAX_KEY_CHARACTERS]),
+        }
+    )
+
+
+def _completed(page: Page, hit: Hit) -> Page:
+    return page.model_copy(
+        update={
+            "text": storable(page.text),
+            "title": clip(page.title or hit.title, MAX_TITLE_CHARACTERS),
+            "author": clip(page.author or hit.author, MAX_AUTHOR_CHARACTERS),
+            "published": page.published or hit.published,
+            "marks": tuple(map(_safe_mark, page.marks)),
         }
     )
 

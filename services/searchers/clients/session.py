@@ -23,8 +23,9 @@ class Session(requests.Session):
     def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
         if self._base_url and not url.startswith(f"{self._base_url}/"):
             url = self._base_url + urlsplit(url)._replace(scheme="", netloc="").geturl()
+        options["timeout"] = TIMEOUT_SECONDS
         try:
-            response = super().request(method, url, *args, **options | {"timeout": TIMEOUT_SECONDS})
+            response = super().request(method, url, *args, **options)
         except requests.Timeout:
             raise Transient("the server did not answer in time") from None
         except requests.RequestException:

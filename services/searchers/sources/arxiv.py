@@ -12,6 +12,7 @@ from briefwire.services.searchers.prose import clip
 from briefwire.services.searchers.queries import plain_words
 from briefwire.services.searchers.replies import Malformed, get
 from briefwire.sources import Context, Failure, Hit, Query, SourceProfile, Throttled
+from briefwire.text.stopwords import STOP_WORDS
 from briefwire.web.failures import raise_for_status
 
 MAX_TERMS = 6
@@ -73,8 +74,10 @@ class Arxiv:
 
 
 def _expression(query: Query) -> str:
-    words = plain_words(query.text).split()[:MAX_TERMS]
-    terms = [f"all:{word}" if word.isalnum() else f'all:"{word}"' for word in words]
+    words = plain_words(query.text).split()
+    # Capitals mark a name, such as "WHO" or "IT".
+    content = [word for word in words if word.isupper() or word.lower() not in STOP_WORDS["en"]]
+    terms = [f"all:{w}" if w.isalnum() else f'all:"{w}"' for w in (content or words)[:MAX_TERMS]]
     if query.since:
         terms.append(f"submittedDate:[{query.since:%Y%m%d}0000 TO {query.today:%Y%m%d}2359]")
     return " AND ".join(terms)

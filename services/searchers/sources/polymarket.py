@@ -1,10 +1,11 @@
 """Prediction markets, read as sentences that give each question with its odds."""
 
+import json
 from datetime import date
 from typing import Annotated
 from urllib.parse import quote
 
-from pydantic import Field, Json
+from pydantic import BeforeValidator, Field
 
 from briefwire.services.searchers.engagement import level
 from briefwire.services.searchers.prose import clip
@@ -16,6 +17,9 @@ FULL_VOLUME_USD = 5_000_000
 THIN_VOLUME_USD = 1_000
 MAX_MARKETS = 8
 MAX_OUTCOMES = 4
+
+Price = Annotated[float, Field(ge=0, le=1)]
+JsonText = BeforeValidator(lambda text: json.loads(text) if isinstance(text, str) else text or [])
 
 
 class Listing(Item):
@@ -31,13 +35,18 @@ class Listing(Item):
 
 class Market(Listing):
     question: Text = ""
-    outcomes: Json[list[str]]
-    prices: Json[list[Annotated[float, Field(ge=0, le=1)]]] = Field(alias="outcomePrices")
+    outcomes: Annotated[list[str], JsonText] = Field(default_factory=list)
+    prices: Annotated[list[Price], JsonText] = Field(default_factory=list, alias="outcomePrices")
     volume_number: Amount = Field(None, alias="volumeNum")
 
     @property
     def traded(self) -> float:
         return self.volume_number or self.volume or 0
+
+    @property
+    def chance(self) -> float | None:
+        """The price of yes, where the question is answered by yes or no."""
+        return self.prices[0] if self.outcomes[0].lower() == "yes" else None
 
     @property
     def has_odds(self) -> bool:
@@ -80,9 +89,12 @@ class Polymarket:
         reply = json_object(response)
         if reply.get("events") is None and "pagination" in reply:
             return []
+        events = items(Event, reply.get("events"))
+        # Raises if no market at all can be read, which would else pass for finding nothing.
+        items(Market, [market for event in events for market in event.markets or ()])
         return [
             _hit(event, markets, query.today)
-            for event in items(Event, reply.get("events"))
+            for event in events
             if event.is_open and (markets := _quotable_markets(event))
         ]
 
@@ -95,15 +107,13 @@ def _quotable_markets(event: Event) -> list[Market]:
     """The likeliest first: among many candidates, the long shots often have the most volume."""
     markets = filter(None, (item(Market, entry) for entry in event.markets or ()))
     quotable = [market for market in markets if market.is_open and market.has_odds]
-    return sorted(quotable, key=lambda market: -market.prices[0])
+    return sorted(quotable, key=lambda m: (-1 if m.chance is None else -m.chance, -m.traded))
 
 
 def _hit(event: Event, markets: list[Market], today: date) -> Hit:
     sentences = [_sentence(market, event, today) for market in markets[:MAX_MARKETS]]
     rules = clip(event.description, 1_000)
     volume = event.volume or sum(market.traded for market in markets)
-    # One figure stands for the event only if it has one question, and that is answered by yes.
-    is_plain = len(markets) == 1 and markets[0].outcomes[0].lower() == "yes"
     return Hit(
         url=f"https://polymarket.com/event/{quote(event.slug, safe='')}",
         title=event.title or markets[0].question,
@@ -111,7 +121,7 @@ def _hit(event: Event, markets: list[Market], today: date) -> Hit:
         published=today,
         engagement=Engagement(
             volume_usd=volume,
-            odds=markets[0].prices[0] if is_plain else None,
+            odds=markets[0].chance if len(event.markets or ()) == 1 else None,
             level=level((volume, FULL_VOLUME_USD)),
         ),
         key="\n".join([*sentences, rules]).strip(),

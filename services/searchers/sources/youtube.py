@@ -33,7 +33,7 @@ _VIDEO_ADDRESS = re.compile(
 
 
 class Video(Item):
-    """A result of either search: the Data API nests its fields, and DuckDuckGo's are flat."""
+    """What a result of either search says of a video."""
 
     title: Text = ""
     description: Text = ""

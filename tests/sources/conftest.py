@@ -1,0 +1,3 @@
+from tests.support.searching import sources
+
+__all__ = ["sources"]

@@ -1,0 +1,65 @@
+"""The real sources with fake services behind them."""
+
+from datetime import date
+
+import httpx
+import pytest
+
+from briefwire.services.searchers.registry import open_sources
+from briefwire.services.searchers.searcher import Searcher
+from briefwire.sources import Query
+from tests.support.services import FakeServices, environment
+
+TODAY = date(2026, 12, 10)
+PUBLISHED = date(2026, 12, 7)
+
+
+def query(text="heat pumps", **fields):
+    return Query(text=text, today=TODAY, **fields)
+
+
+class Sources(FakeServices):
+    """The real sources, with the fake services behind them."""
+
+    def __init__(self, http):
+        super().__init__(today=TODAY)
+        self.http = http
+        self.base = None
+        self.opened = []
+
+    def open(self, name, **settings):
+        setting = (environment(self.base) | settings).get
+        self.opened.append(open_sources([name], self.http, setting)[name])
+        return self.opened[-1]
+
+    async def search(self, name, text="heat pumps", **fields):
+        return await self.open(name).search(query(text, **fields))
+
+    async def read(self, name, **fields):
+        """Search on one replica, and read the first hit on another."""
+        hit, *_ = await self.search(name, **fields)
+        return await self.open(name).read(type(hit).model_validate_json(hit.model_dump_json()))
+
+    def sent(self, route):
+        return self.seen[route][-1].fields
+
+
+@pytest.fixture
+async def sources(serve):
+    # Loading certificates would take most of each test's time, and loopback needs none.
+    async with httpx.AsyncClient(verify=False) as http:
+        sources = Sources(http)
+        sources.base = await serve(sources.app)
+        yield sources
+        for searcher in sources.opened:
+            if isinstance(searcher, Searcher):
+                await searcher.aclose()
+
+
+def passages(page):
+    """Each mark's label, with its address and the text that it names."""
+    ends = [mark.start - 1 for mark in page.marks[1:]] + [len(page.text)]
+    return [
+        (mark.label, mark.url, page.text[mark.start : end])
+        for mark, end in zip(page.marks, ends, strict=True)
+    ]
