@@ -10,7 +10,7 @@ import httpx
 
 from briefwire.errors import Failure, Unreadable
 from briefwire.services.searchers.prose import clip, storable
-from briefwire.sources import Hit, Mark, Page, Query, Reader, Source
+from briefwire.sources import Engagement, Hit, Mark, Page, Query, Reader, Source
 from briefwire.web.failures import as_failure
 from briefwire.web.urls import canonical, within
 
@@ -95,9 +95,16 @@ def _capped(hit: Hit) -> Hit:
             "title": clip(hit.title, MAX_TITLE_CHARACTERS),
             "snippet": clip(hit.snippet, MAX_SNIPPET_CHARACTERS),
             "author": clip(hit.author, MAX_AUTHOR_CHARACTERS),
+            "engagement": hit.engagement and _on_scale(hit.engagement),
             "key": storable(hit.key[:MAX_KEY_CHARACTERS]),
         }
     )
+
+
+def _on_scale(engagement: Engagement) -> Engagement:
+    """A level beyond the scale would let attention outweigh relevance."""
+    level = min(engagement.level, 1.0) if engagement.level > 0 else 0.0
+    return engagement.model_copy(update={"level": level})
 
 
 def _completed(page: Page, hit: Hit) -> Page:

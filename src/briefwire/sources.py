@@ -57,6 +57,8 @@ class Context:
 
 
 class Source(Protocol):
+    """If it has an `async aclose()`, that is called at shutdown."""
+
     @property
     def profile(self) -> SourceProfile: ...
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from briefwire.errors import Failure, Transient, Unreadable
 from briefwire.services.searchers import replies
 from briefwire.services.searchers.searcher import Searcher
-from briefwire.sources import Hit, Mark, Page, SourceProfile
+from briefwire.sources import Engagement, Hit, Mark, Page, SourceProfile
 from tests.support.searching import TODAY, query
 
 
@@ -109,6 +109,13 @@ async def test_a_page_is_completed_from_its_hit_and_made_safe():
     assert await Searcher("test", Reading(page)).read(hit) == Page(
         text="a\ufffd\nb", title="Title", published=TODAY, marks=(Mark(start=3, label="x y"),)
     )
+
+
+async def test_engagement_is_held_to_its_scale():
+    levels = [0.4, 900, -1, float("nan")]
+    hits = [Hit(url=f"https://a.org/{n}", engagement=Engagement(level=n)) for n in levels]
+    found = await Searcher("test", Scripted(hits)).search(query())
+    assert [hit.engagement.level for hit in found] == [0.4, 1, 0, 0]
 
 
 async def test_a_blank_page_is_unreadable():

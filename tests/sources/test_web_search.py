@@ -54,6 +54,21 @@ async def test_tavily_is_not_asked_without_a_usable_key(sources, key):
     assert not sources.seen["tavily"]
 
 
+@pytest.mark.parametrize(
+    ("name", "module"),
+    [
+        ("hackernews", "replies"),
+        ("duckduckgo", "clients.duckduckgo"),
+        ("reddit", "clients.session"),
+    ],
+)
+async def test_each_kind_of_client_has_a_timeout(sources, monkeypatch, name, module):
+    monkeypatch.setattr(f"briefwire.services.searchers.{module}.TIMEOUT_SECONDS", 0.1)
+    sources.delay = 600
+    with pytest.raises(Transient, match="in time"):
+        await sources.search(name)
+
+
 async def test_tavilys_own_timeout_is_passing_trouble(sources, monkeypatch):
     monkeypatch.setattr(tavily_api, "TIMEOUT_SECONDS", 0.05)
     sources.delay = 600

@@ -99,6 +99,7 @@ def unplayable(status, reason):
             Refused,
             "withholds",
         ),
+        ("player", replies.player("http://127.0.0.1", "en&exp=xpe"), 200, Unreadable, "own player"),
         ("player", "not JSON", 200, Failure, "malformed"),
         ("watch", "", 429, Throttled, "rate limited"),
         ("watch", "", 502, Transient, "502"),

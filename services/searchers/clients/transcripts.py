@@ -15,8 +15,10 @@ def captions(video_id: str, language: str, base_url: str | None) -> list[tuple[f
         with Session(base_url) as session:
             tracks = list(youtube.YouTubeTranscriptApi(http_client=session).list(video_id))
             return [(caption.start, caption.text) for caption in _best(tracks, language).fetch()]
-    except (youtube.RequestBlocked, youtube.PoTokenRequired):
+    except youtube.RequestBlocked:
         raise Refused("YouTube withholds transcripts from this address") from None
+    except youtube.PoTokenRequired:
+        raise Unreadable("YouTube gives this transcript only to its own player") from None
     except youtube.TranscriptsDisabled:
         raise Unreadable("the video has no transcript") from None
     except youtube.AgeRestricted:

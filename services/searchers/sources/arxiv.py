@@ -74,7 +74,7 @@ class Arxiv:
 
 
 def _expression(query: Query) -> str:
-    words = plain_words(query.text).split()
+    words = list(dict.fromkeys(plain_words(query.text).split()))
     # Capitals mark a name, such as "WHO" or "IT".
     content = [word for word in words if word.isupper() or word.lower() not in STOP_WORDS["en"]]
     terms = [f"all:{w}" if w.isalnum() else f'all:"{w}"' for w in (content or words)[:MAX_TERMS]]
