@@ -69,7 +69,9 @@ class Bibliography:
     def __init__(self, briefing: Briefing, cited: Iterable[str], label: Labels) -> None:
         """`cited` holds evidence ids in reading order."""
         self._sources = {source.id: source for source in briefing.sources}
-        self._listings: dict[str, Listing] = {c.id: c for c in briefing.consulted} | self._sources
+        uncited = (listing for listing in briefing.consulted if listing.id not in self._sources)
+        listings: list[Listing] = [*briefing.sources, *uncited]
+        self._listings = {listing.id: listing for listing in listings}
         self.references = {
             key: _reference(listing, label, briefing.recency_days is not None)
             for key, listing in self._listings.items()

@@ -11,9 +11,9 @@ from briefwire.rendering.links import web_link
 from briefwire.rendering.text import one_line
 from briefwire.schemas.briefing import Change
 
-# A figure, a character of a script without spaces, a word, or any other character.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"(?:\d+(?:[.,]\d+)*|[{_UNSPACED}]|[^\W{_UNSPACED}]+|\S) ?")
+# A word, or one character of a script without spaces.
+_UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f"
+_TOKEN = re.compile(f"(?:[{_UNSPACED}]|[^ {_UNSPACED}]+) ?")
 # Below this likeness, two sources' quotes share only small words, and highlights would be noise.
 _ALIKE = 0.5
 _WEIGHTIEST_FIRST = ("changed", "contradicted", "withdrawn", "new")

@@ -74,9 +74,15 @@ def _changes(view: View) -> Iterator[str]:
 
 
 def _marked(runs: list[Run]) -> str:
-    """Emphasis needs a space on its outside, so a difference inside a word is set off by one."""
-    words = (strong(run.text) if run.differs else escape(run.text) for run in runs)
-    return " ".join(filter(None, words))
+    return " ".join("".join(map(_run, runs)).split())
+
+
+def _run(run: Run) -> str:
+    opening, closing = run.text[0], run.text[-1]
+    if run.differs:
+        # Emphasis that starts or ends with punctuation needs a space outside it.
+        return " " * (not opening.isalnum()) + strong(run.text) + " " * (not closing.isalnum())
+    return " " * opening.isspace() + escape(run.text) + " " * closing.isspace()
 
 
 def _block(view: View, block: Block) -> str:

@@ -23,14 +23,17 @@ addEventListener("DOMContentLoaded", () => {
   // On a phone the stylesheet ignores these, and makes the card a sheet.
   const place = () => {
     if (!current) return;
-    const anchor = current.getBoundingClientRect();
+    // Clear of the whole statement if it is short, so that it can be read beside its quote.
+    const cite = current.getBoundingClientRect();
+    const statement = current.closest(".statement").getBoundingClientRect();
+    const anchor = statement.height < innerHeight / 6 ? statement : cite;
     const { clientWidth, clientHeight } = document.documentElement;
     const roomAbove = anchor.top - GAP - MARGIN;
     const roomBelow = clientHeight - anchor.bottom - GAP - MARGIN;
     card.style.setProperty("--room", `${Math.max(roomAbove, roomBelow)}px`);
     const { offsetWidth: width, offsetHeight: height } = card;
     const below = height <= roomBelow || roomBelow >= roomAbove;
-    const left = Math.min(anchor.left - width / 2, clientWidth - width - MARGIN);
+    const left = Math.min(cite.left - width / 2, clientWidth - width - MARGIN);
     card.style.setProperty("--left", `${Math.max(left, MARGIN)}px`);
     card.style.setProperty("--top", `${below ? anchor.bottom + GAP : anchor.top - GAP - height}px`);
   };
@@ -75,7 +78,7 @@ addEventListener("DOMContentLoaded", () => {
     cite.addEventListener("pointerenter", (event) => {
       if (event.pointerType !== "touch" && !pinned) later(() => open(cite), 90);
     });
-    cite.addEventListener("pointerleave", () => later(closeUnlessHeld, 250));
+    cite.addEventListener("pointerleave", () => later(closeUnlessHeld, 350));
     cite.addEventListener("focus", () => cite.matches(":focus-visible") && open(cite));
     cite.addEventListener("click", (event) => {
       event.preventDefault();
@@ -87,7 +90,7 @@ addEventListener("DOMContentLoaded", () => {
   }
 
   card.addEventListener("pointerenter", () => clearTimeout(timer));
-  card.addEventListener("pointerleave", () => later(closeUnlessHeld, 250));
+  card.addEventListener("pointerleave", () => later(closeUnlessHeld, 350));
   card.querySelector("button").addEventListener("click", close);
 
   // Tabbing out of the card carries on from its citation, not from the end of the page.
