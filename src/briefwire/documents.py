@@ -17,7 +17,7 @@ MAX_DOCUMENTS = 10_000
 MAX_DOCUMENT_BYTES = 100 * 2**20
 
 _CLUTTER = re.compile(
-    r"\..*|~\$.*|.*~|#.*#|.*\.(bak|crdownload|lock|part|swp|tmp)|thumbs\.db|desktop\.ini|icon\r"
+    r"\.(?!\.\.).*|~\$.*|.*~|#.*#|.*\.(bak|crdownload|lock|part|swp|tmp)|thumbs\.db|desktop\.ini|icon\r"
     r"|__macosx|__pycache__|node_modules|\$recycle\.bin",
     re.IGNORECASE | re.DOTALL,
 )

@@ -6,14 +6,12 @@ import sys
 import tempfile
 import zlib
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 
 from briefwire.parsing.kinds import suffix
 from briefwire.schemas.pages import Document
 from briefwire.services.searchers.documents.counts import Counts
-
-VERSION = 1
-"""Raise it when parsing, terms or `Counts` change what a document's counts are."""
 
 MAX_BYTES = 512 * 2**20
 _BLOCK_BYTES = 4096
@@ -23,7 +21,8 @@ _SUFFIX = ".counts"
 class Cache:
     def __init__(self, folder: Path, language: str) -> None:
         self._folder = folder
-        self._language = language
+        # Any release may parse or stem differently, so each has entries of its own.
+        self._edition = (version("briefwire"), sys.byteorder, language)
 
     def get(self, document: Document) -> Counts | None:
         path = self._path(document)
@@ -62,8 +61,7 @@ class Cache:
                     path.unlink()
 
     def _path(self, document: Document) -> Path:
-        # Hashed again, since the digest itself is the key to the entry's terms.
-        key = (VERSION, sys.byteorder, self._language, suffix(document.name), document.sha256)
+        key = (*self._edition, suffix(document.name), document.sha256)
         return self._folder / (hashlib.sha256(repr(key).encode()).hexdigest() + _SUFFIX)
 
 

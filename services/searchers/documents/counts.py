@@ -1,37 +1,36 @@
-"""How often each term occurs in a document, kept in a form that holds none of its words."""
+"""How often each term occurs in a document, kept as hashes rather than text."""
 
-import hashlib
+import zlib
 from array import array
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from briefwire.schemas.pages import Page
 from briefwire.text.terms import terms
 
 TITLE_WEIGHT = 3
-_BATCH_LINES = 200  # Between batches other threads get to run, and the terms are let go.
+
+
+def term_hash(term: str) -> int:
+    return zlib.crc32(term.encode())
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Terms are hashed with the document's own digest as the key.
-
-    So one who lacks the document cannot even test whether a word was in it.
-    """
+    """Eight bytes a distinct term, so that ten thousand documents fit in memory."""
 
     hashes: "array[int]"
     """Sorted."""
     counts: "array[int]"
 
     @classmethod
-    def of(cls, page: Page, sha256: str, language: str) -> "Counts":
-        found = Counter(terms(page.title, language) * TITLE_WEIGHT)
-        lines = page.text.split("\n")
-        for start in range(0, len(lines), _BATCH_LINES):
-            found.update(terms("\n".join(lines[start : start + _BATCH_LINES]), language))
-        key = sha256.encode()
-        hashed = {_hash(term, key): count for term, count in found.items()}
+    def of(cls, page: Page, language: str) -> "Counts":
+        hashed: dict[int, int] = {}
+        for text, times in ((page.title, TITLE_WEIGHT), *_by_frequency(page.text)):
+            for key in map(term_hash, terms(text, language)):
+                hashed[key] = hashed.get(key, 0) + times
         hashes = sorted(hashed)
         return cls(array("I", hashes), array("I", map(hashed.__getitem__, hashes)))
 
@@ -43,11 +42,20 @@ class Counts:
     def to_bytes(self) -> bytes:
         return self.hashes.tobytes() + self.counts.tobytes()
 
-    def count(self, term: str, sha256: str) -> int:
-        hashed = _hash(term, sha256.encode())
+    def count(self, hashed: int) -> int:
         at = bisect_left(self.hashes, hashed)
         return self.counts[at] if at < len(self.hashes) and self.hashes[at] == hashed else 0
 
 
-def _hash(term: str, key: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(key + term.encode(), digest_size=4).digest())
+def _by_frequency(text: str) -> Iterator[tuple[str, int]]:
+    """Each word once, among the words that occur as often, so that it is analysed only once.
+
+    ASCII words are kept apart because `terms` is much faster on them.
+    """
+    found: Counter[str] = Counter()
+    for line in text.split("\n"):  # In steps, so that other threads get to run.
+        found.update(line.split())
+    groups: dict[tuple[int, bool], list[str]] = {}
+    for word, times in found.items():
+        groups.setdefault((times, word.isascii()), []).append(word)
+    return ((" ".join(words), times) for (times, _), words in groups.items())

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from briefwire.schemas.pages import Document
-from briefwire.services.searchers.documents.counts import TITLE_WEIGHT, Counts
+from briefwire.services.searchers.documents.counts import TITLE_WEIGHT, Counts, term_hash
 from briefwire.text.terms import terms
 
 _K1, _B = 1.2, 0.75
@@ -33,8 +33,9 @@ class Index:
         return [self._entries[at][0] for at in order]
 
     def _frequencies(self, term: str) -> dict[int, int]:
+        hashed = term_hash(term)
         frequencies = (
-            counts.count(term, document.sha256) + TITLE_WEIGHT * name.get(term, 0)
-            for (document, counts), name in zip(self._entries, self._names, strict=True)
+            counts.count(hashed) + TITLE_WEIGHT * name.get(term, 0)
+            for (_, counts), name in zip(self._entries, self._names, strict=True)
         )
         return {at: frequency for at, frequency in enumerate(frequencies) if frequency}

@@ -86,7 +86,7 @@ class Documents:
         )
 
         def count(document: Document, page: Page) -> Counts:
-            cache.put(document, counts := Counts.of(page, document.sha256, language))
+            cache.put(document, counts := Counts.of(page, language))
             return counts
 
         async def work(queue: Iterator[Document]) -> None:

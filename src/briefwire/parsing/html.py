@@ -1,5 +1,6 @@
 """HTML: the main text, without menus, adverts and readers' comments."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Any, cast
@@ -29,8 +30,11 @@ _DATE_PLACES = (
     f"//meta[contains('{_DATE_NAMES}', concat(' ', {_META_NAME}, ' '))]",
     f"//body//*[contains(@class, 'published') or contains(@class, 'byline')"
     f" or contains(@class, 'post-date') or contains(@class, 'entry-date')][{_IN_MAIN_TEXT}]",
-    f"(//h1)[1]/following::time[{_IN_MAIN_TEXT}][1][count(preceding::p[preceding::h1]) < 3]",
+    "(//h1)[1]/following::*[self::time or contains(@class, 'date')]"
+    f"[not(contains(@class, 'update'))][{_IN_MAIN_TEXT}]"
+    "[1][count(preceding::p[preceding::h1]) < 3]",
 )
+_LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]*)')
 _LONGEST_BYLINE = 150
 
 
@@ -55,7 +59,7 @@ def _stated_dates(tree: Element) -> Iterator[date | None]:
 
 def _date_text(element: Element) -> str:
     if element.tag == "script":
-        return (element.text or "").partition('"datePublished"')[2][:40]
+        return " ".join(_LINKED_DATA_DATE.findall(element.text or "")[:1])
     if value := element.get("content") or element.get("datetime"):
         return value
     text = text_of(element)

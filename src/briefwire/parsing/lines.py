@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from briefwire.schemas.pages import Page
-from briefwire.text.scripts import UNSPACED
+from briefwire.text.scripts import HANGUL, UNSPACED
 
 MAX_LABEL_CHARACTERS = 300
 
@@ -22,7 +22,8 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-UNSPACED_CHARACTER = f"[{UNSPACED}\u3001-\u303f\uff01-\uff20]"  # With their punctuation.
+# Of a script that puts no spaces between words, or its punctuation. Korean does have spaces.
+UNSPACED_CHARACTER = f"(?![{HANGUL}])[{UNSPACED}\u3001-\u303f\uff01-\uff20]"
 _UNSPACED_BREAK = re.compile(f"\n(?<={UNSPACED_CHARACTER}\n)[ \t]*(?={UNSPACED_CHARACTER})")
 
 

@@ -14,7 +14,7 @@ from briefwire.schemas.pages import Mark, Page
 
 _ENCRYPTED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 _HYPHENATION = re.compile("[\x02\ufffe](?:\r\n)?|\xad\r\n")
-_PAGE_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}(?=(?: ?(?:of|/) ?\d+)?\W*$)")
+_PAGE_NUMBER = re.compile(r"^(\d{1,3})\b|\b(\d{1,3})(?: ?(?:of|/) ?\d+)?\W*$")
 _EDGE_LINES = 2
 
 
@@ -56,31 +56,28 @@ def _clean(text: str) -> list[str]:
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:
-    """Drop repeats of headers, footers and page numbers, which cut into sentences."""
+    """Drop headers, footers and page numbers, which cut into sentences."""
     edges = [dict(_edges(lines, number)) for number, lines in enumerate(pages, 1)]
     counts = Counter(shape for page in edges for shape in set(page.values()))
     running = {shape for shape, count in counts.items() if count >= max(3, 0.4 * len(pages))}
-    seen: set[str] = set()
+    # A line without a page number may be the title or a notice, so it is kept the first time.
+    dropped = running.difference(*pages)
     kept = []
     for lines, shapes in zip(pages, edges, strict=True):
-        kept.append([line for at, line in enumerate(lines) if shapes.get(at) not in seen])
-        seen.update(running.intersection(shapes.values()))
+        kept.append([line for at, line in enumerate(lines) if shapes.get(at) not in dropped])
+        dropped.update(running.intersection(shapes.values()))
     return kept
 
 
 def _edges(lines: list[str], number: int) -> Iterator[tuple[int, str]]:
     """The first and last lines, written so that they are equal if they count with the pages."""
+
+    def offset(figure: re.Match[str]) -> str:
+        return f"<{int(figure[1] or figure[2]) - number}>"
+
     if len(lines) > 2 * _EDGE_LINES:
         for at in (*range(_EDGE_LINES), *range(len(lines) - _EDGE_LINES, len(lines))):
-            yield at, _counted(lines[at], number)
-
-
-def _counted(line: str, number: int) -> str:
-    def offset(figure: re.Match[str]) -> str:
-        is_year = 1900 <= int(figure[0]) < 2100
-        return figure[0] if is_year else f"<{int(figure[0]) - number}>"
-
-    return _PAGE_NUMBER.sub(offset, line)
+            yield at, _PAGE_NUMBER.sub(offset, lines[at])
 
 
 def _joined(pages: list[list[str]]) -> tuple[str, tuple[Mark, ...]]:

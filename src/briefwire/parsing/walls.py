@@ -63,7 +63,8 @@ _WALLS = (
     ),
     _Wall(
         "the page only asks for consent to cookies",
-        r"\b(we|this (web)?site)( and our( \d+)? partners)? (uses?|stores?)\b.{0,40}(cookies|device)"
+        r"\b(we|this (web)?site)( and our( \d+)? partners)? (use|store)s?\b"
+        r".{0,40}(cookies|device)"
         r"|(accept|reject|allow) all cookies|we (value|care about) your privacy"
         r"|wir( und unsere partner)? (verwenden|nutzen|setzen) cookies|utilisons des cookies"
         r"|(utilizamos|usamos) cookies|(utilizziamo|usiamo) (i )?cookie|gebruiken cookies"

@@ -68,19 +68,21 @@ class Wrapping:
 
 def _margin(lines: Sequence[str]) -> float:
     """The usual width of lines that stop in mid-sentence; 0 if the text is not wrapped."""
+    overlong = sum(len(line) for line in lines if len(line) > _WIDEST)
+    if overlong > sum(map(len, lines)) / 2:
+        return 0
     pairs = [pair for pair in pairwise(lines) if _joinable(*pair)]
     widths = [_width(line) for line, following in pairs if _is_cut(line, following)]
+    widths = [width for width in widths if width <= _WIDEST]
     if not widths or len(widths) < 0.15 * len(pairs):
         return 0
-    margin = median(widths)
-    overlong = sum(len(line) for line in lines if len(line) > max(2 * margin, _WIDEST))
-    return margin if _NARROWEST <= margin <= _WIDEST and overlong < sum(map(len, lines)) / 2 else 0
+    return median(widths)
 
 
 def _joinable(line: str, following: str) -> bool:
     if not line or not following or _ITEM.match(following) or line.startswith("#"):
         return False
-    return not (_COLUMNS.search(line[:_WIDEST]) or _COLUMNS.search(following[:_WIDEST]))
+    return not (_COLUMNS.search(line) or _COLUMNS.search(following))
 
 
 def _runs_on(line: str, following: str) -> bool:

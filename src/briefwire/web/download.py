@@ -30,7 +30,7 @@ class Reply:
     @property
     def redirect(self) -> httpx.URL | None:
         following = self.response.next_request
-        return following and http_url(str(following.url))
+        return http_url(str(following.url)) if following else None
 
 
 def http_url(text: str) -> httpx.URL:

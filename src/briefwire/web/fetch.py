@@ -101,7 +101,7 @@ class Fetcher:
             try:
                 async with asyncio.timeout(MAX_WAIT_SECONDS):
                     await self._hosts.rested(_host(url))
-                    if interval:
+                    if interval > 0:
                         await self._pace(_host(url), min(interval, robots.LIFETIME_SECONDS))
             except TimeoutError:
                 raise Failure("the site asks for longer pauses than a run can wait") from None

@@ -24,7 +24,10 @@ class Hosts:
         self._resting_until = resting | {host: max(resting.get(host, 0), now + seconds)}
 
     async def rested(self, host: str) -> None:
-        while (wait := self._resting_until.get(host, 0) - time.monotonic()) > 0:
+        while host in self._resting_until:  # Another caller may start a new rest meanwhile.
+            wait = self._resting_until[host] - time.monotonic()
+            if wait <= 0:
+                return
             await asyncio.sleep(wait)
 
     async def pace(self, host: str, interval: float) -> None:

@@ -84,5 +84,5 @@ def _escaped(text: str) -> str:
         character = chr(int(escape[1], 16))
         return character if character in _UNRESERVED else escape[0].upper()
 
-    text = quote(text, safe="%/?:@!$&'()*+,;=", errors="replace")
+    text = quote(text, safe="%/?:@!$&'()*+,;=", errors="surrogatepass")
     return re.sub("%([0-9A-Fa-f]{2})?", plainest, text)
