@@ -65,6 +65,8 @@ async def test_on_a_phone_citations_and_contents_open_by_tap(show):
     await page.get_by_role("link", name="1a, Analysis").tap()
     await expect(card).to_contain_text("The writer’s inference")
     await expect(card).to_be_in_viewport(ratio=1)
+    cite = await page.get_by_role("link", name="1a, Analysis").bounding_box()
+    assert cite["y"] + cite["height"] < (await card.bounding_box())["y"]
     await card.get_by_role("button", name="Close").tap()
     await expect(card).to_be_hidden()
 

@@ -12,7 +12,7 @@ from briefwire.rendering.markdown import render_markdown
 from briefwire.schemas import briefing as b
 from tests.support import briefings
 from tests.support.briefings import Draft, refreshed, sample
-from tests.support.reading import from_html, from_markdown, links, words
+from tests.support.rendered import from_html, from_markdown, links, words
 
 
 @pytest.fixture(params=[from_html, from_markdown])
@@ -74,6 +74,8 @@ def test_a_document_is_cited_by_name_and_a_mark_opens_its_moment(read):
 def test_the_contents_match_the_sections_and_every_citation_has_its_quote():
     page = from_html(refreshed())
     assert list(map(words, page.xpath("//nav//a"))) == list(map(words, page.xpath("//h2")))
+    headings = from_markdown(refreshed()).xpath("//h2")
+    assert list(map(words, headings)) == list(map(words, page.xpath("//h2")))
     ids = page.xpath("//@id")
     assert len(ids) == len(set(ids))
     assert {href[1:] for href in page.xpath("//a/@href") if href[0] == "#"} <= set(ids)
@@ -127,6 +129,13 @@ def test_each_of_many_quotes_from_one_source_has_its_own_footnote():
     markdown = render_markdown(draft.briefing({"T": blocks}))
     assert "[^1z]: “Reading 25.”" in markdown
     assert "[^1ab]: “Reading 27.”" in markdown
+
+
+def test_a_topic_of_pages_is_not_repeated_whole_as_a_heading_or_a_gap(read):
+    topic = "why " * 2500
+    sections = [b.Section(title=topic, blocks=[b.Heading(text=topic)])]
+    page = read(sample(topic=topic, sections=sections, gaps=[b.Gap(subject=topic, reason="Open.")]))
+    assert words(page).count(topic.strip()) == 1
 
 
 def test_each_kind_of_gap_has_its_own_heading():

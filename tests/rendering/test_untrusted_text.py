@@ -12,7 +12,7 @@ from briefwire.rendering.text import CONTEXT_CHARACTERS, context, headline, one_
 from briefwire.schemas.briefing import Change
 from tests.support.briefings import refreshed
 from tests.support.extreme_briefings import saturated
-from tests.support.reading import from_html, from_markdown, links, parsed, words
+from tests.support.rendered import from_html, from_markdown, links, parsed, words
 
 SYNTAX = [
     *"\\`*_[]()<>|~&#!$-+=:.\"' \t\n\r\x00\u202e\u2028aβ語",

@@ -9,10 +9,9 @@ from briefwire.errors import BriefwireError
 from briefwire.rendering.figures import badge
 from briefwire.rendering.labels import Labels
 from briefwire.rendering.links import DOCUMENT, passage_link, site, web_link
-from briefwire.rendering.text import context, one_line, start_of
+from briefwire.rendering.text import brief, context, one_line, start_of
 from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Listing, Rating, Source
 
-_TITLE_CHARACTERS = 200
 _AUTHOR_CHARACTERS = 80
 
 Item = TypeVar("Item")
@@ -62,7 +61,7 @@ def look_up(items: dict[str, Item], key: str, kind: str) -> Item:
 
 def title_of(title: str, url: str) -> str:
     name = url.removeprefix(DOCUMENT) if url.startswith(DOCUMENT) else one_line(title) or url
-    return start_of(one_line(name), _TITLE_CHARACTERS)
+    return brief(name)
 
 
 class Bibliography:
@@ -140,7 +139,7 @@ def _link(source: Source, item: Evidence, moment: str) -> str:
 def _reference(listing: Listing, label: Labels, dates_matter: bool) -> Reference:
     uploaded = listing.url.startswith(DOCUMENT)
     title = title_of(listing.title, listing.url)
-    own_title = start_of(one_line(listing.title), _TITLE_CHARACTERS)
+    own_title = brief(listing.title)
     undated = label("undated") if dates_matter else ""
     facts = (
         own_title if uploaded and own_title not in (title, listing.url) else "",

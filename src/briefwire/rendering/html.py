@@ -11,7 +11,7 @@ from markupsafe import Markup
 from briefwire.rendering.labels import direction, primary
 from briefwire.rendering.markdown import markdown_of
 from briefwire.rendering.names import file_stem
-from briefwire.rendering.text import printable
+from briefwire.rendering.text import brief, printable
 from briefwire.rendering.view import View
 from briefwire.schemas.briefing import Briefing
 
@@ -51,9 +51,11 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # It takes longer than it saves: most processes render one page.
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.globals["direction"] = direction
+    environment.filters["brief"] = brief
     return environment
 
 

@@ -39,6 +39,8 @@ class Labels:
 
     def __call__(self, name: str, /, **values: object) -> str:
         forms = catalogue()[name][self.language].split("|")
+        if not values:
+            return forms[-1]
         form = forms[0] if values.get("n") == 1 else forms[-1]
         return form.format_map(
             {key: self.number(v) if isinstance(v, int) else v for key, v in values.items()}

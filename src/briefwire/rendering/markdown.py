@@ -16,6 +16,7 @@ from briefwire.rendering.markdown_syntax import (
     strong,
     table,
 )
+from briefwire.rendering.text import brief
 from briefwire.rendering.view import View
 from briefwire.schemas.briefing import (
     Block,
@@ -39,7 +40,7 @@ def render_markdown(briefing: Briefing) -> str:
 def markdown_of(view: View) -> str:
     blocks = [*_opening(view), *_changes(view)]
     for section in view.briefing.sections:
-        blocks.append(f"## {escape(section.title)}")
+        blocks.append(f"## {escape(brief(section.title))}")
         blocks += (_block(view, block) for block in section.blocks)
     blocks += markdown_appendix.blocks(view)
     blocks += map(_footnote, view.sources.citations.values())
@@ -90,7 +91,7 @@ def _block(view: View, block: Block) -> str:
         case Paragraph():
             return _prose(view, block.statements)
         case Heading():
-            return f"### {escape(block.text)}"
+            return f"### {escape(brief(block.text))}"
         case Items(kind="steps"):
             return "\n".join(f"{n}. {_prose(view, item)}" for n, item in enumerate(block.items, 1))
         case Items():
@@ -163,4 +164,5 @@ def _footnote(citation: Citation) -> str:
     source = citation.reference
     facts = map(escape, [citation.locator, *source.facts])
     origin = dotted([link(source.title, citation.link), *facts])
-    return f"[^{citation.label}]: “{escape(citation.quote)}” — {origin}"
+    # The full stop keeps a renderer without footnotes from reading this as a link's definition.
+    return f"[^{citation.label}]: “{escape(citation.quote)}” — {origin}."

@@ -4,33 +4,40 @@ from collections.abc import Iterator
 
 from briefwire.rendering.bibliography import Entry, Reference
 from briefwire.rendering.markdown_syntax import bullets, dotted, escape, link, strong, table
+from briefwire.rendering.text import brief
 from briefwire.rendering.view import View
 from briefwire.schemas.briefing import Rating
 
 
 def blocks(view: View) -> Iterator[str]:
-    if not view.statements:
-        yield f"## {view.label('tried')}"
-        yield _searches(view)
-    for part in (_gaps, _confidence, _sources, _run, _review):
-        yield from part(view)
+    sections = {
+        "tried": _tried,
+        "gaps": _gaps,
+        "assessment": _assessment,
+        "sources": _sources,
+        "run": _run,
+        "review": _review,
+    }
+    for name in view.closing_sections:
+        yield f"## {view.label(name)}"
+        yield from sections[name](view)
     yield f"{view.label('colophon')} · {escape(view.briefing.run)}"
 
 
+def _tried(view: View) -> Iterator[str]:
+    yield _searches(view) if view.briefing.process.searches else view.label("no_searches")
+
+
 def _gaps(view: View) -> Iterator[str]:
-    if view.gaps or view.statements:
-        yield f"## {view.label('gaps')}"
-        yield "" if view.gaps else view.label("no_gaps")
+    if not view.gaps:
+        yield view.label("no_gaps")
     for kind, gaps in view.gaps.items():
         yield f"### {view.label(f'gap_{kind}')}"
-        yield bullets(f"{strong(gap.subject)} — {escape(gap.reason)}" for gap in gaps)
+        yield bullets(f"{strong(brief(gap.subject))} — {escape(gap.reason)}" for gap in gaps)
 
 
-def _confidence(view: View) -> Iterator[str]:
+def _assessment(view: View) -> Iterator[str]:
     briefing, label = view.briefing, view.label
-    if not (view.statements or briefing.confidence or briefing.source_quality):
-        return
-    yield f"## {label('assessment')}"
     if briefing.confidence:
         yield f"**{label('confidence')}:** {_rating(view, briefing.confidence)}"
     if briefing.source_quality:
@@ -49,8 +56,6 @@ def _rating(view: View, rating: Rating) -> str:
 
 def _sources(view: View) -> Iterator[str]:
     lists = {"sources_cited": view.sources.cited, "sources_consulted": view.sources.consulted}
-    if any(lists.values()):
-        yield f"## {view.label('sources')}"
     for title, entries in lists.items():
         if entries:
             yield f"### {view.label(title)}"
@@ -78,7 +83,6 @@ def _source(view: View, source: Reference) -> str:
 
 def _run(view: View) -> Iterator[str]:
     label = view.label
-    yield f"## {label('run')}"
     yield dotted(f"{name}: {strong(value)}" for name, value in view.run_figures)
     yield bullets(f"{name}: {escape(value)}" for name, value in view.run_facts)
     if view.briefing.coverage:
@@ -98,7 +102,7 @@ def _coverage(view: View) -> str:
         [label(name) for name in ("question", "outcome", "findings", "sources", "confidence")],
         (
             [
-                escape(row.question),
+                escape(brief(row.question)),
                 label("covered" if row.covered else "not_covered"),
                 label.number(row.findings),
                 label.number(row.sources),
@@ -110,15 +114,13 @@ def _coverage(view: View) -> str:
 
 
 def _searches(view: View) -> str:
-    if not view.briefing.process.searches:
-        return view.label("no_searches")
     return table(
         [view.label(name) for name in ("round", "source", "query", "outcome")],
         (
             [
                 str(search.round),
                 escape(search.source),
-                escape(search.query),
+                escape(brief(search.query)),
                 dotted([view.outcome(search), escape(search.reason)]),
             ]
             for search in view.briefing.process.searches
@@ -128,6 +130,5 @@ def _searches(view: View) -> str:
 
 def _review(view: View) -> Iterator[str]:
     if review := view.briefing.process.review:
-        yield f"## {view.label('review')}"
         yield f"**{view.label('weakness')}:** {escape(review.weakness)}"
         yield f"**{view.label('remedy')}:** {escape(review.remedy)}"

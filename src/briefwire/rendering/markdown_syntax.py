@@ -5,28 +5,35 @@ from collections.abc import Iterable, Sequence
 
 from briefwire.rendering.text import one_line, printable
 
-_ENTITY = r"&(?=#?\w+;)"
 _SYNTAX = re.compile(
-    rf"""
-      [\\`*\[\]|~]
-    | (?<![^\W_])_ | _(?![^\W_])    # inside a word, an underscore is harmless
-    | {_ENTITY.replace("#", "[#]")}
-    | :(?=//) | (?<=www)\.          # a bare address would become a link
-    | \$(?!\d)                      # could close a formula
-    | ^[-+=>#]                      # would start a block
-    | \#$                           # would be dropped from a heading
-    | !$                            # would make an image of the footnote that follows
+    r"""
+    (?=[^\w ]|_) (?:                  # for speed: most characters need no second look
+        [\\`*\[\]|~]
+      | (?<![^\W_])_ | _(?![^\W_])    # inside a word, an underscore is harmless
+      | &(?=\#?\w+;)                  # an entity
+      | :(?=//) | (?<=[wW]{3})\.      # a bare address would become a link
+      | \$(?!\d)                      # could close a formula
+      | ^[-+=>#]                      # would start a block
+      | \#$                           # would be dropped from a heading
+      | !$                            # would make an image of the footnote that follows
+    )
     """,
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
-_LINK_SYNTAX = re.compile(rf"[()]|{_ENTITY}")
+_LIST_NUMBER = re.compile(r"\d+(?=[.)](?: |$))")
+_LINK_SYNTAX = re.compile(r"[()]|&(?=#?\w+;)")
+
+
+def _backslashed(match: re.Match[str]) -> str:
+    return "\\" + match[0]
 
 
 def escape(text: str) -> str:
-    escaped = _SYNTAX.sub(r"\\\g<0>", one_line(text))
+    escaped = _SYNTAX.sub(_backslashed, one_line(text))
+    if number := _LIST_NUMBER.match(escaped):
+        escaped = f"{number[0]}\\{escaped[number.end() :]}"
     # Older renderers do not honour a backslash before "<".
-    return _LIST_NUMBER.sub(r"\1\\\2", escaped).replace("<", "&lt;")
+    return escaped.replace("<", "&lt;")
 
 
 def strong(text: str) -> str:
@@ -37,7 +44,7 @@ def link(text: str, address: str) -> str:
     """`address` comes from `links`; without one, the text stands alone."""
     if not address:
         return escape(text)
-    destination = _LINK_SYNTAX.sub(r"\\\g<0>", address)
+    destination = _LINK_SYNTAX.sub(_backslashed, address)
     return f"[{escape(text)}]({destination})"
 
 

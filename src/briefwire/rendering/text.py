@@ -10,11 +10,12 @@ _SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
 
 CONTEXT_CHARACTERS = 160
 HEADLINE_CHARACTERS = 160
+_BRIEF_CHARACTERS = 240
 _LONGEST_WORD = 30
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
 
 
 def one_line(text: str) -> str:
@@ -31,6 +32,11 @@ def start_of(text: str, limit: int) -> str:
 
 def end_of(text: str, limit: int) -> str:
     return start_of(text[::-1], limit)[::-1]
+
+
+def brief(text: str) -> str:
+    """For a heading or a list's row, which may repeat a topic that is pages long."""
+    return start_of(one_line(text), _BRIEF_CHARACTERS)
 
 
 def headline(topic: str) -> str:

@@ -97,6 +97,19 @@ class View:
         return notes
 
     @property
+    def closing_sections(self) -> list[str]:
+        briefing = self.briefing
+        has_content = {
+            "tried": not self.statements,
+            "gaps": self.statements or briefing.gaps,
+            "assessment": self.statements or briefing.confidence or briefing.source_quality,
+            "sources": self.sources.references,
+            "run": True,
+            "review": briefing.process.review,
+        }
+        return [name for name, content in has_content.items() if content]
+
+    @property
     def gaps(self) -> dict[str, list[Gap]]:
         kinds = get_args(Gap.model_fields["kind"].annotation)
         groups = {k: [gap for gap in self.briefing.gaps if gap.kind == k] for k in kinds}

@@ -67,6 +67,12 @@ addEventListener("DOMContentLoaded", () => {
     place();
   };
 
+  const keepInSight = (cite) => {
+    const sheet = card.getBoundingClientRect();
+    const covered = cite.getBoundingClientRect().bottom + 2 * MARGIN - sheet.top;
+    if (sheet.left === 0 && covered > 0) scrollBy(0, covered);
+  };
+
   const closeUnlessHeld = () => {
     if (!pinned && !current?.matches(":focus-visible")) close();
   };
@@ -86,6 +92,7 @@ addEventListener("DOMContentLoaded", () => {
       open(cite);
       pinned = true;
       card.focus({ preventScroll: true });
+      keepInSight(cite);
     });
   }
 
