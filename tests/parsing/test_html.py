@@ -21,6 +21,12 @@ def test_the_main_text_is_kept_with_title_and_author():
     ]
 
 
+@pytest.mark.parametrize("page", ["<html><body>{}", html("{}")])
+def test_a_very_short_page_keeps_its_blocks(page):
+    body = "<h1>Pumps</h1><p>They save 31%.</p><h2>Costs</h2><ul><li>Low</li><li>Fixed</li></ul>"
+    assert lines(page.format(body)) == ["Pumps", "They save 31%.", "Costs", "Low", "Fixed"]
+
+
 def test_a_fragment_is_read():
     assert lines("<p>Only\nthis.</p>") == ["Only this."]
 

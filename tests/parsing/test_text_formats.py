@@ -68,6 +68,14 @@ def test_lines_that_the_writer_ended_stay_apart():
     assert lines("\n".join(kept)) == kept
 
 
+def test_a_section_number_starts_a_line_but_a_figure_does_not():
+    wrapped = [
+        "The pumps that were installed last year draw no more than",
+        "3.5 GW between them, even on the coldest evening in winter.",
+    ]
+    assert lines("\n".join([*wrapped, "2.1 Costs"])) == [" ".join(wrapped), "2.1 Costs"]
+
+
 def test_headings_and_items_stay_apart_from_wrapped_text():
     item = textwrap.fill(f"- {PARAGRAPHS[1]}", 60, subsequent_indent="  ")
     text = f"Findings\n========\n{textwrap.fill(PARAGRAPHS[0], 60)}\n{item}"
@@ -128,6 +136,10 @@ def test_a_title_above_a_csv_header_is_not_the_header():
 def test_a_csv_row_of_figures_is_not_a_header_but_a_row_of_years_is():
     assert lines("A;12,5\nB;30", "t.csv") == ["A | 12,5", "B | 30"]
     assert lines(",2023,2024\nSales,1,2", "t.csv") == ["Sales | 2023: 1 | 2024: 2"]
+
+
+def test_terminal_colours_leave_nothing_behind():
+    assert lines("All \x1b[1;32mpassed\x1b[0m.") == ["All passed."]
 
 
 def test_content_decides_the_type():

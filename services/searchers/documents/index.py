@@ -2,14 +2,18 @@
 
 import math
 import os
+from array import array
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
+from operator import add
 
 from briefwire.schemas.pages import Document
 from briefwire.services.searchers.documents.counts import TITLE_WEIGHT, Counts, term_hash
 from briefwire.text.terms import terms
 
 _K1, _B = 1.2, 0.75
+_REMEMBERED_TERMS = 512  # A run's queries keep repeating the words of its topic.
 
 
 class Index:
@@ -20,22 +24,24 @@ class Index:
         lengths = [sum(counts.counts) + 1 for _, counts in entries]
         mean = sum(lengths) / max(len(lengths), 1)
         self._saturation = [_K1 * (1 - _B + _B * length / mean) for length in lengths]
+        self._weights = lru_cache(_REMEMBERED_TERMS)(self._weigh)
 
     def ranked(self, query: str) -> list[Document]:
         """Every document, best first. Those that match nothing come last, in the given order."""
         scores = [0.0] * len(self._entries)
         for term in dict.fromkeys(terms(query, self._language)):
-            found = self._frequencies(term)
-            rarity = math.log(1 + (len(scores) - len(found) + 0.5) / (len(found) + 0.5))
-            for at, frequency in found.items():
-                scores[at] += rarity * frequency / (frequency + self._saturation[at])
+            scores = list(map(add, scores, self._weights(term)))
         order = sorted(range(len(scores)), key=lambda at: -scores[at])
         return [self._entries[at][0] for at in order]
 
-    def _frequencies(self, term: str) -> dict[int, int]:
+    def _weigh(self, term: str) -> Sequence[float]:
+        """What the term adds to each document's score."""
         hashed = term_hash(term)
-        frequencies = (
+        frequencies = [
             counts.count(hashed) + TITLE_WEIGHT * name.get(term, 0)
             for (_, counts), name in zip(self._entries, self._names, strict=True)
-        )
-        return {at: frequency for at, frequency in enumerate(frequencies) if frequency}
+        ]
+        without = frequencies.count(0)
+        rarity = math.log(1 + (without + 0.5) / (len(frequencies) - without + 0.5))
+        pairs = zip(frequencies, self._saturation, strict=True)
+        return array("f", [rarity * count / (count + saturation) for count, saturation in pairs])

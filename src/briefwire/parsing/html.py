@@ -48,7 +48,19 @@ def html_to_page(text: str) -> Page:
     label_rows(tree)
     main = trafilatura.bare_extraction(tree, include_comments=False)
     lines = lines_of(main.body) if isinstance(main, Document) else []
+    if len(lines) == 1:
+        lines = _unflattened(lines[0], lines_of(tree))
     return page_of(lines, title=about.title, author=about.author, published=published)
+
+
+def _unflattened(text: str, blocks: list[str]) -> list[str]:
+    """trafilatura gives a very short page as one run of text. Find the page's blocks in it."""
+    rest, found = text.replace(" ", ""), []
+    for block in blocks:
+        if rest.startswith(letters := block.replace(" ", "")):
+            rest = rest.removeprefix(letters)
+            found.append(block)
+    return [text] if rest else found
 
 
 def _stated_dates(tree: Element) -> Iterator[date | None]:

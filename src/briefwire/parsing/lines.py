@@ -21,6 +21,7 @@ _PLACEHOLDER = re.compile(
     r"|.*\.(docx?|dvi|html?|indd|odt|pdf|pptx?|qxd|rtf|tex)",
     re.IGNORECASE,
 )
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Of a script that puts no spaces between words, or its punctuation. Korean does have spaces.
 UNSPACED_CHARACTER = f"(?![{HANGUL}])[{UNSPACED}\u3001-\u303f\uff01-\uff20]"
@@ -28,6 +29,7 @@ _UNSPACED_BREAK = re.compile(f"\n(?<={UNSPACED_CHARACTER}\n)[ \t]*(?={UNSPACED_C
 
 
 def visible(text: str) -> str:
+    text = _TERMINAL_CODE.sub("", text)
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 

@@ -12,6 +12,7 @@ BROKEN_WORD = "\ufffe"
 
 _NARROWEST, _WIDEST = 20, 200
 _ITEM = re.compile(r"\s*([-*+•◦▪●–>#]+|\(?[0-9]{1,2}[.)]|\(?[a-z]\)|\[[0-9]{1,3}\])\s")
+_SECTION = re.compile(r"\s*[0-9]{1,2}(\.[0-9]{1,2})+\.? [A-Z]")
 _COLUMNS = re.compile(r"\S(\t| {3,}| \| )\s*\S|^\s*\||^\s*[-=_*~]{3,}\s*$")
 _ENDED = re.compile(r"[.!?:。！？؟।][\"'”’»)\]」]*$")
 _UNSPACED = re.compile(UNSPACED_CHARACTER)
@@ -81,6 +82,8 @@ def _margin(lines: Sequence[str]) -> float:
 
 def _joinable(line: str, following: str) -> bool:
     if not line or not following or _ITEM.match(following) or line.startswith("#"):
+        return False
+    if _SECTION.match(following) and _ENDED.search(line[-4:]):
         return False
     return not (_COLUMNS.search(line) or _COLUMNS.search(following))
 
