@@ -127,7 +127,7 @@ class Draft:
     def quote(self, source, text):
         return self.say(text, self.cite(source, text), check="quoted")
 
-    def briefing(self, sections, **fields):
+    def briefing(self, sections, /, **fields):
         texts = {key: text + FAR_FROM_ANY_QUOTE for key, text in self.texts.items()}
         sources = [
             b.Source(
