@@ -4,6 +4,7 @@ It writes as much as is asked, out of the words that it is shown, and as judge a
 That measures cost and time. It says nothing of how a briefing reads.
 """
 
+import random
 import re
 from collections.abc import Callable, Iterator
 from itertools import cycle
@@ -48,8 +49,7 @@ def is_plain(*words: str) -> bool:
 def remark(text: str, turn: int) -> str:
     """Another sentence on the same text, from its longer plain words, unlike any other turn's."""
     words = [word for word in text.split() if is_plain(word) and len(word) > 6] or ["this"]
-    start = turn % len(words)
-    chosen = (words[start:] + words[:start])[:: -1 if turn % 2 else 1][:9]
+    chosen = random.Random(f"{turn} {text}").sample(words, min(len(words), 9))
     return f"{OPENINGS[1 + turn % (len(OPENINGS) - 1)]} {', '.join(chosen)}."
 
 
@@ -70,7 +70,7 @@ def sections(instructions: str, material: str) -> dict:
         form = named_form or form
         if part:
             mine = [(cites, text) for cites, text in shown if not ids or cites[0] in ids.split()]
-            written = list(lines(mine, int(words), turn=0 if ids else 2 + int(part)))
+            written = list(lines(mine, int(words), turn=0 if ids else 101 * int(part)))
             blocks.append({"part": int(part), "form": form, "lines": written})
     return {"blocks": blocks}
 
@@ -86,7 +86,8 @@ def table(instructions: str, material: str) -> dict:
     for group in material.split("\nOn: ")[1:]:
         row = " ".join(group.partition("\n")[0].rstrip("…").split()[:6])
         for column, (cites, text) in zip(columns, cited(group), strict=False):
-            cells.append({**line(cites, restated(text).rstrip(".")), "row": row, "column": column})
+            words = [word for word in text.split() if is_plain(word)][:5] or ["given"]
+            cells.append({**line(cites, " ".join(words)), "row": row, "column": column})
     return {"cells": cells}
 
 

@@ -11,19 +11,13 @@ from briefwire.text.tokens import count_tokens
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-SCHEMA_TOKENS = 300
-"""What the reply's schema and the chat template add to a prompt."""
-
-
-def prompt_tokens(prompt: Prompt) -> int:
-    return count_tokens(prompt.instructions) + count_tokens(prompt.material) + SCHEMA_TOKENS
-
 
 async def ask(
     asker: Asker, step: str, tier: Tier, prompt: Prompt, reply: type[Reply], max_tokens: int
 ) -> Reply:
     """Raises `TooLarge`, at no cost, for a call that cannot fit."""
-    needed, window = prompt_tokens(prompt) + max_tokens, asker.window(tier)
+    needed = count_tokens(prompt.instructions + prompt.material) + max_tokens
+    window = asker.window(tier)
     if needed > window:
         raise TooLarge(f"a call of {needed:,} tokens does not fit the model's window of {window:,}")
     return await asker.ask(step, tier, prompt, reply, max_tokens=max_tokens)

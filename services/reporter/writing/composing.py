@@ -99,7 +99,8 @@ class Composer:
                 quoted = (s for name in piece.quotes for s in ledger.quote(name))
                 return [Excerpt(kind="code", statement=statement) for statement in quoted]
             case "list" | "steps":
-                items = (ledger.publish(line) or ledger.replace(line) for line in piece.lines)
+                needed = piece.form == "steps"
+                items = (ledger.publish(n) or ledger.replace(n, needed=needed) for n in piece.lines)
                 kept = tuple(filter(None, items))
                 return [Items(kind=piece.form, items=kept)] if kept else []
             case "table":

@@ -84,7 +84,7 @@ class Desk:
     def _source(self, page: ReadPage) -> str:
         site = urlsplit(page.hit.url).hostname
         facts = [site, page.published, f"{rate(page.hit.url).level} credibility"]
-        return f"Source: {clip(page.title, 40)} ({', '.join(str(f) for f in facts if f)})"
+        return f"Source: {clip(page.title, 28)} ({', '.join(str(f) for f in facts if f)})"
 
     def size(self, exhibit: Exhibit) -> int:
         """The tokens that the exhibit takes in a prompt, its source aside."""

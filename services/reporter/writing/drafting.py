@@ -15,7 +15,7 @@ from briefwire.services.reporter.writing.replies import SectionDraft, TableDraft
 from briefwire.services.reporter.writing.sizing import reply_tokens
 from briefwire.text.tokens import count_tokens
 
-_FEWEST_NOTE_TOKENS = 100
+_FEWEST_NOTE_TOKENS = 50
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
 
 def _background(desk: Desk, assignment: Assignment) -> str:
     mine = {part.heading or part.section.title for part in assignment.parts}
-    others = "; ".join(clip(heading, 12) for heading in assignment.others if heading not in mine)
+    others = "; ".join(clip(heading, 9) for heading in assignment.others if heading not in mine)
     lines = [f"Others are writing: {clip(others, desk.room // 3)}"] if others else []
     if summary := clip(desk.dossier.summary, desk.room // 3):
         lines.append(f"The picture so far, which is not evidence: {summary}")

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from briefwire.checking.labels import is_plain
-from briefwire.checking.languages import primary
+from briefwire.checking.spelling import primary
 from briefwire.errors import Failure, Refused
 from briefwire.models.asking import Asker, Prompt
 from briefwire.services.reporter.writing import prompts

@@ -1,6 +1,5 @@
 """Decides what becomes of each line, and counts it."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from briefwire.checking.literals import letters
@@ -30,16 +29,15 @@ class Ledger:
 
     @property
     def tally(self) -> Tally:
-        fates = Counter(line.rewritten for line in self._published)
         return Tally(
             drafted=len(self._lines),
-            rewritten=fates[True],
+            rewritten=sum(line.rewritten for line in self._published),
             replaced=self._replaced,
-            dropped=len(self._lines) - fates.total() - self._replaced,
+            dropped=len(self._lines) - len(self._published) - self._replaced,
         )
 
     def _is_cited(self, name: str) -> bool:
-        return name in self._quoted or any(name in line.cites for line in self._kept)
+        return any(name in line.cites for line in self._kept)
 
     def publish(self, line: Line) -> tuple[str, ...]:
         """The id of the line's statement; none if it failed or was said before."""
@@ -48,10 +46,14 @@ class Ledger:
         self._published.append(line)
         return (self._add(line.text, line.cites, line.check, line.working),)
 
-    def replace(self, line: Line) -> tuple[str, ...]:
-        """The id of the quote that a failed line gives way to, unless its evidence is in use."""
-        spare = (name for name in line.cites if not line.approved and not self._is_cited(name))
-        quoted = self.quote(next(spare, ""))
+    def replace(self, line: Line, *, needed: bool = False) -> tuple[str, ...]:
+        """The id of the quote that a failed line gives way to.
+
+        There is none if other statements cite the evidence, unless the line is `needed`, as a
+        step of a procedure is.
+        """
+        spare = (name for name in line.cites if needed or not self._is_cited(name))
+        quoted = () if line.approved else self.quote(next(filter(self.can_quote, spare), ""))
         self._replaced += len(quoted)
         return quoted
 

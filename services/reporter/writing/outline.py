@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from briefwire.checking.labels import is_plain
 from briefwire.errors import Failure
 from briefwire.models.asking import Asker, Prompt
 from briefwire.services.reporter.dossier import Exhibit
+from briefwire.services.reporter.wording import Wording
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
 from briefwire.services.reporter.writing.desk import Desk, clip, tagged
@@ -22,13 +22,18 @@ def by_question(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list
     section = next((section for section in layout.sections if section.by_question), None)
     if section is None:
         return []
-    headings = {question.id: question.heading for question in desk.dossier.plan.questions}
-    groups: dict[str, list[Exhibit]] = {question: [] for question in headings}
+    wording = Wording(desk.dossier, list(desk.exhibits.values()))
+    questions = {question.id: question for question in desk.dossier.plan.questions}
+    groups: dict[str, list[Exhibit]] = {name: [] for name in questions}
     for exhibit in exhibits:
         groups.setdefault(exhibit.finding.question, []).append(exhibit)
     return [
-        Part(section, _question_heading(desk, headings.get(question, ""), found), tuple(found))
-        for question, found in groups.items()
+        Part(
+            section,
+            wording.heading(questions[name]) if name in questions else found[0].source.title,
+            tuple(found),
+        )
+        for name, found in groups.items()
         if found
     ]
 
@@ -82,13 +87,3 @@ def _parts(
                 placed.setdefault(heading, []).extend(found)
         parts += [Part(section, heading, tuple(found)) for heading, found in placed.items()]
     return parts
-
-
-def _question_heading(desk: Desk, heading: str, exhibits: list[Exhibit]) -> str:
-    """A planner's words are a model's too, so a figure in them needs a source."""
-    request = desk.dossier.request
-    angles = [f"{angle.name} {angle.prompt}" for angle in request.angles]
-    allowed = [request.topic, request.focus, *angles, str(desk.dossier.today)]
-    if heading and is_plain(heading, allowed + [exhibit.quote for exhibit in exhibits]):
-        return heading
-    return exhibits[0].source.title

@@ -1,22 +1,14 @@
 """What the models answer with. Docstrings would be sent with each schema, so there are none."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from briefwire.schemas.briefing import Ruling
 
 
-def _strict(schema: dict[str, Any]) -> None:
-    """Strict mode wants every field required. A model that still omits one gets the default."""
-    schema.update(required=list(schema["properties"]), additionalProperties=False)
-    for field in schema["properties"].values():
-        field.pop("default", None)
-        field.pop("title", None)
-
-
 class _Reply(BaseModel):
-    model_config = ConfigDict(json_schema_extra=_strict, defer_build=True)
+    model_config = ConfigDict(defer_build=True)
 
 
 class OutlineGroup(_Reply):

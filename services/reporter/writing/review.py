@@ -97,12 +97,13 @@ class Review:
         shown = {name for line in lines for name in line.cites}
         for n, line in enumerate(lines, 1):
             new = next((rewrite for rewrite in reply.rewrites if _names(rewrite.id, n)), None)
-            # Asking the judge again about the same words would only be a second throw of the dice.
             before = (line.text, line.cites, line.working)
             if new is not None:
+                # A ruling or a conflict is about the evidence that it first cited.
                 cites = () if line.implies and not line.cell else cited_ids(new.cites, shown)
                 line.text, line.working = tidy(new.text), working_from(new.working)
                 line.cites = cites[:MOST_CITES] or line.cites
+            # Asking the judge again about the same words would only be a second throw of the dice.
             if (line.text, line.cites, line.working) != before:
                 line.rewritten = True
                 check_in_code(self.desk, line, self.body)

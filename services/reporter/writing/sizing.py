@@ -10,7 +10,6 @@ from briefwire.errors import BudgetSpent
 from briefwire.models.asking import Asker, Tier
 from briefwire.services.reporter.dossier import Exhibit
 from briefwire.services.reporter.writing import prompts
-from briefwire.services.reporter.writing.calls import SCHEMA_TOKENS
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Part
 from briefwire.services.reporter.writing.layout import Layout
@@ -18,13 +17,14 @@ from briefwire.text.tokens import count_tokens
 
 Item = TypeVar("Item")
 
-_EVIDENCE_TOKENS = {"quick": 2200, "standard": 6000, "deep": 24_000}
-_NOTE_TOKENS = {"quick": 700, "standard": 2500, "deep": 6000}
+_EVIDENCE_TOKENS = {"quick": 2200, "standard": 5000, "deep": 24_000}
+_NOTE_TOKENS = {"quick": 600, "standard": 2500, "deep": 6000}
 _USUAL_WORDS, _MOST_WORDS = 900, 2100
 _WORDS_PER_EXHIBIT = (20, 55)
 _EXHIBITS_PER_CALL = 12
 _TABLE_WORDS = 180
 _SOURCE_TOKENS = 30
+_SCHEMA_TOKENS = 300
 _WORDS_PER_LINE = 16
 _LEFT_FOR_REWRITES = 0.1
 
@@ -53,6 +53,8 @@ class Scale:
     desk: Desk
     asker: Asker
     exhibits: Sequence[Exhibit]
+    words: int
+    """Of the body."""
 
     @classmethod
     def within_means(cls, desk: Desk, asker: Asker, layout: Layout) -> "Scale":
@@ -61,18 +63,14 @@ class Scale:
         room, count = _EVIDENCE_TOKENS[desk.dossier.request.depth], 0
         while count < len(ranked) and room > 0:
             room, count = room - desk.size(ranked[count]), count + 1
+        least, most = (count * words for words in _WORDS_PER_EXHIBIT)
+        words_each = min(most, max(_USUAL_WORDS, least), _MOST_WORDS) / count
         while count:
-            scale = cls(desk, asker, ranked[:count])
+            scale = cls(desk, asker, ranked[:count], round(count * words_each))
             if scale._total_share(layout) <= 1 - _LEFT_FOR_REWRITES:
                 return scale
             count = count * 9 // 10
         raise BudgetSpent("what is left of the budget cannot pay for writing and checking")
-
-    @property
-    def words(self) -> int:
-        """Of the body."""
-        least, most = (len(self.exhibits) * words for words in _WORDS_PER_EXHIBIT)
-        return min(most, max(_USUAL_WORDS, least), _MOST_WORDS)
 
     @property
     def note_tokens(self) -> int:
@@ -110,15 +108,18 @@ class Scale:
         return [prose, *apart] if prose else apart
 
     def writing_share(self, parts: Sequence[Part]) -> float:
-        """The most of the remaining budget that drafting these parts in one call can take."""
+        """The share of the remaining budget that drafting these parts in one call takes.
+
+        A reply fills about half its room. The rest is covered, until then, by the judge's share.
+        """
         material = self._evidence_tokens(parts) or self.note_tokens
         words = sum(part.words for part in parts)
-        return self._share("large", self._overhead() + material + self._reply_tokens(words))
+        return self._share("large", self._overhead() + material + self._reply_tokens(words) // 2)
 
     def judging_share(self, parts: Sequence[Part]) -> float:
         words = sum(part.words for part in parts)
         evidence = self._evidence_tokens(parts) or min(words * 6, self._size(self.exhibits))
-        fixed = count_tokens(prompts.JUDGE) + SCHEMA_TOKENS
+        fixed = count_tokens(prompts.JUDGE) + _SCHEMA_TOKENS
         statements = self._reply_tokens(words) // 2 + ruling_tokens(words // _WORDS_PER_LINE)
         return self._share("medium", fixed + evidence + statements)
 
@@ -150,7 +151,9 @@ class Scale:
 
     def _overhead(self) -> int:
         """What a writing prompt takes before its evidence."""
-        return count_tokens(prompts.SECTION + self.desk.brief()) + SCHEMA_TOKENS + self.desk.room
+        return (
+            count_tokens(prompts.SECTION + self.desk.brief()) + _SCHEMA_TOKENS + self.desk.room // 2
+        )
 
     def _reply_tokens(self, words: int) -> int:
         return reply_tokens(words, self.desk.language)

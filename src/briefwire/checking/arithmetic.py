@@ -22,6 +22,7 @@ _SIGNS = str.maketrans("×x÷−–≈", "**/--=", "$€£¥₹%")
 _EQUATION = re.compile(r"([0-9.+*/() -]{3,160})= *(-?[0-9]{1,18}(?:\.([0-9]{1,12}))?) *")
 # A month of 30 days and a gigabyte of 1,024 megabytes are near enough.
 _FACTOR_TOLERANCE = 0.025
+_ROUNDING = 0.05
 _MOST_USES = 2
 
 
@@ -34,20 +35,23 @@ class Result:
     """A recomputed value, with the units and scales that it may be stated in."""
 
     value: float = 0.0
+    shown: float = 0.0
+    """As the line rounds it."""
     units: set[str] = field(default_factory=set)
     scales: set[int] = field(default_factory=set)
 
     def gives(self, figure: Figure) -> bool:
         return any(
-            reading.unit in {"", *self.units}
-            and same_amount(reading, figure.hedge or "about", abs(self.value) * scale)
-            and (
-                figure.hedge
-                or abs(reading.value - abs(self.value) * scale) < reading.place * reading.scale
-            )
+            same_amount(reading, figure.hedge, abs(value) * scale)
             for reading in figure.readings
-            for scale in self.scales
+            for value in (self.value, self.shown)
+            for scale in self._scales_for(reading.unit)
         )
+
+    def _scales_for(self, unit: str) -> set[int]:
+        as_it_is = self.scales if not unit or unit in self.units else set()
+        # A quotient of 0.25 is also 25%.
+        return as_it_is | {100} if unit == PERCENT and TIMES in self.units else as_it_is
 
 
 def recompute(
@@ -58,12 +62,12 @@ def recompute(
     stated_units = {unit for reading in stated for unit in (reading.unit, reading.per) if unit}
     for line in working:
         try:
-            result, shown = _Line(known, stated_units).solve(line)
+            result = _Line(known, stated_units).solve(line)
         except BadWorking as problem:
             raise BadWorking(f'the working "{line[:80]}" {problem}') from None
         results.append(result)
         known += [
-            Reading(shown, scale=scale, unit=unit)
+            Reading(result.shown, scale=scale, unit=unit)
             for scale in sorted(result.scales)
             for unit in sorted(result.units) or [""]
         ]
@@ -79,10 +83,9 @@ class _Line:
         self._stated_units = stated_units
         self._result = Result()
         self._uses: Counter[float] = Counter()
-        self._constants: list[tuple[float, ast.BinOp]] = []
+        self._operands: list[tuple[float, ast.BinOp]] = []
 
-    def solve(self, line: str) -> tuple[Result, float]:
-        """The true result, and the rounded one that the line shows."""
+    def solve(self, line: str) -> Result:
         plain = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", line.translate(_SIGNS)).replace(",", ".")
         equation = _EQUATION.fullmatch(plain)
         try:
@@ -96,10 +99,11 @@ class _Line:
             raise BadWorking("divides by zero") from None
         self._justify_constants()
         shown = float(equation[2])
-        if not abs(shown - value) <= 0.500001 * 10.0 ** -len(equation[3] or ""):
+        half_a_place = 0.500001 * 10.0 ** -len(equation[3] or "")
+        if not abs(shown - value) <= min(half_a_place, abs(value) * _ROUNDING + 1e-9):
             raise BadWorking(f"comes to {value:.6g}")
-        self._result.value = value
-        return self._result, shown
+        self._result.value, self._result.shown = value, shown
+        return self._result
 
     def _value(self, node: ast.expr, parent: ast.BinOp) -> float:
         match node:
@@ -117,8 +121,8 @@ class _Line:
 
     def _operand(self, number: float, parent: ast.BinOp) -> float:
         found = [r for r in self._known if number == r.digits or math.isclose(number, r.value)]
+        self._operands.append((number, parent))
         if not found:
-            self._constants.append((number, parent))
             return number
         self._uses[number] += 1
         if self._uses[number] > max(_MOST_USES, len(found)):
@@ -127,26 +131,26 @@ class _Line:
         self._result.scales.update(r.scale if number == r.digits else 1 for r in found)
         if PERCENT in self._result.units:
             self._result.units.add(POINTS)
-        if number == 100 and isinstance(parent.op, ast.Mult):
-            self._result.units.add(PERCENT)
         return number
 
     def _justify_constants(self) -> None:
         quoted_units = frozenset(self._result.units)
-        numbers = [number for number, _ in self._constants]
-        for number, parent in self._constants:
+        numbers = [number for number, _ in self._operands]
+        for number, parent in self._operands:
             unit = self._unit_made_by(number, parent, quoted_units)
-            if not unit or not self._uses or numbers.count(number) > 1:
+            justified = unit and self._uses and numbers.count(number) == 1
+            if number not in self._uses and not justified:
                 raise BadWorking(f"uses {number:g}, which is not in the evidence")
-            self._result.units.add(unit)
+            self._result.units |= {unit} - {""}
 
     def _unit_made_by(self, number: float, parent: ast.BinOp, quoted: frozenset[str]) -> str:
         scaling = isinstance(parent.op, ast.Mult | ast.Div)
-        if number == 100 and isinstance(parent.op, ast.Mult):
+        on_a_ratio = TIMES in quoted or any(map(_is_ratio, (parent.left, parent.right)))
+        if number == 100 and isinstance(parent.op, ast.Mult) and on_a_ratio:
             return PERCENT
         if number == 100 and isinstance(parent.op, ast.Sub | ast.Div) and PERCENT in quoted:
             return PERCENT
-        if number == 1 and not scaling and any(map(_is_ratio, (parent.left, parent.right))):
+        if number == 1 and not scaling and on_a_ratio:
             return TIMES
         for unit in sorted(self._stated_units):
             ratios = (factor for other in quoted for factor in factors(other, unit))
@@ -158,8 +162,8 @@ class _Line:
 
 def _is_ratio(node: ast.expr) -> bool:
     match node:
-        case ast.BinOp(op=ast.Div()):
-            return True
+        case ast.BinOp(left, op, right):
+            return isinstance(op, ast.Div) or _is_ratio(left) or _is_ratio(right)
         case ast.Constant(float() as number):
             return number < 2
     return False

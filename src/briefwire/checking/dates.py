@@ -66,6 +66,10 @@ def take_dates(text: str, language: str) -> tuple[list[Mention], str]:
     return found, text
 
 
+def knows_months(language: str) -> bool:
+    return language in _MONTHS or language in ("zh", "ja", "ko")
+
+
 def is_given(stated: Day, days: list[Day], years: frozenset[float]) -> bool:
     """Whether one of the days is the stated one. One with no year may borrow any of `years`."""
     return any(
@@ -97,10 +101,10 @@ def _spelt_out(language: str) -> re.Pattern[str]:
 
 def _in_words(match: re.Match[str], language: str) -> Mention | None:
     days = [int(day) for day in re.findall("[0-9]+", match["before"] or match["after"] or "")]
-    if not days and not match["year"]:
-        # Alone, "May" and "March" are as likely a verb or a name.
-        if not _BEFORE_A_MONTH.search(match.string, max(0, match.start() - 8), match.start()):
-            return None
+    # Alone, "May" and "March" are as likely a verb or a name.
+    led_in = _BEFORE_A_MONTH.search(match.string, max(0, match.start() - 8), match.start())
+    if not (days or match["year"] or led_in):
+        return None
     year, month = int(match["year"] or 0), _month_numbers(language)[match["name"]]
     return Mention(match[0], tuple(Day(year, month, day) for day in days or [0]))
 

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 
 from briefwire.checking.arithmetic import BadWorking, Result, recompute
-from briefwire.checking.dates import Mention, is_given, take_dates
+from briefwire.checking.dates import Mention, is_given, knows_months, take_dates
 from briefwire.checking.figures import Figure, figures_in
 from briefwire.checking.grounds import Ground
-from briefwire.checking.languages import normal, primary
 from briefwire.checking.literals import holds, letters, literals_in, quotations_in
 from briefwire.checking.matching import agrees, is_wording
-from briefwire.checking.names import names_in
+from briefwire.checking.names import is_known, names_in
+from briefwire.checking.spelling import normal, primary
 
 Grounds = Sequence[Ground]
+
+_DECADE = re.compile(r"[12][0-9]{2}0'?s\b")
 
 
 def faults(text: str, grounds: Grounds, language: str, working: Sequence[str] = ()) -> list[str]:
@@ -57,20 +59,26 @@ def _wording_faults(text: str, grounds: Grounds, language: str) -> Iterator[str]
     for quotation in () if translated else quotations_in(text):
         if not any(letters(quotation) in letters(ground.text) for ground in grounds):
             yield f'the quotation "{quotation}" is not in the evidence'
-    # Months and units have capitals too, and are checked as dates and figures.
+    for name in names_in(_without_measures(text, language), language, translated):
+        if not is_known(name, [ground.vocabulary for ground in grounds], language):
+            yield f'the name "{" ".join(name)}" is not in the evidence'
+
+
+def _without_measures(text: str, language: str) -> str:
+    """Months and units have capitals too, but are checked as dates and figures."""
     rest = take_dates(text, language)[1]
     for figure in figures_in(rest, language):
         after = figure.start + len(figure.numeral)
-        rest = rest[:after] + "_" * (figure.end - after) + rest[figure.end :]
-    for name in names_in(rest, language, translated):
-        if not any(ground.vocabulary.has(name) for ground in grounds):
-            yield f'the name "{" ".join(name)}" is not in the evidence'
+        if not rest[figure.start - 1 : figure.start].isalpha():  # The "W" of "H20W" is no unit.
+            rest = rest[:after] + "_" * (figure.end - after) + rest[figure.end :]
+    return rest
 
 
 def _results(working: Sequence[str], figures: list[Figure], grounds: Grounds) -> list[Result]:
     if not working:
         return []
-    quoted = [r for ground in grounds for figure in ground.figures for r in figure.readings]
+    operands = (f for g in grounds for f in g.figures if not is_wording(f, g.text, sources=0))
+    quoted = [reading for figure in operands for reading in figure.readings]
     return recompute(working, quoted, [r for figure in figures for r in figure.readings])
 
 
@@ -80,17 +88,17 @@ def _has_date(ground: Ground, mention: Mention) -> bool:
         return True
     # Where the names of the months are unknown to us, the month is left to the judge.
     parts = {part for day in mention.days for part in (day.year, day.day) if part}
-    return not ground.language and parts <= ground.values
+    return not knows_months(ground.language) and parts <= ground.values
 
 
 def _has_figure(ground: Ground, figure: Figure, text: str, language: str) -> bool:
-    english = language == ground.language == "en"
-    if any(agrees(figure, quoted, None) for quoted in ground.figures):
-        exact = any(agrees(figure, quoted, frozenset()) for quoted in ground.figures)
-        if exact or not english or any(agrees(figure, q, ground.units) for q in ground.figures):
-            return True
-    if re.fullmatch(r"[12][0-9]{2}0'?s", text[figure.start : figure.end + 2].rstrip(" .,;")):
+    implied = ground.implies if language == ground.language == "en" else None
+    if any(agrees(figure, quoted, implied) for quoted in ground.figures):
+        return True
+    if _DECADE.match(text, figure.start):
         return any(0 <= value - int(figure.numeral) < 10 for value in ground.values)
     # In a language whose dates we cannot read, a day and a month look like figures.
     parts = {part for day in ground.days for part in day if part}
-    return language != "en" and any(not r.unit and r.value in parts for r in figure.readings)
+    return not knows_months(language) and any(
+        not r.unit and r.value in parts for r in figure.readings
+    )

@@ -1,8 +1,9 @@
 """Finding the figures in a text, each with all that it can mean."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from briefwire.checking import numerals
@@ -17,20 +18,23 @@ _RATIO = (
     r"|half(?!-)|halv(?:ed|es|ing)|twice|(?:doubl|tripl|quadrupl)(?:ed|es|ing|e(?= th)))\b"
 )
 _TAIL = re.compile(
-    rf"(?:\+?[ -]?(?P<scale>{SCALE}))?(?:\+?[ -]?(?P<unit>{UNIT}))?"
+    rf"(?:\+?[ -]?(?P<scale>{SCALE}))?(?:\+?[ -]?(?![$€£¥₹][0-9])(?P<unit>{UNIT}))?"
     rf"(?:(?: ?/ ?| per | an? | each )(?:(?:user|seat) ?(?:/|per) ?)?(?P<per>{UNIT}))?",
     re.IGNORECASE,
 )
 _HEAD = re.compile(
-    r"(?:(?P<about>\b(?:about|around|roughly|approximately|some|circa|estimated|close to|etwa|rund"
-    r"|environ|unos|cerca de|ongeveer|khoảng|около) |[~≈约約] ?)"
-    r"|(?P<over>\b(?:over|above|more than|at least|exceed(?:s|ed|ing)?|über|mehr als|plus de"
-    r"|más de|mais de|hơn) |超过)"
-    r"|(?P<under>\b(?:nearly|almost|under|below|less than|fewer than|knapp|près de|casi|quase"
-    r"|gần) |近))?"
-    r"(?P<minus>(?<![\w%).-])-)?(?:(?:us)?(?P<currency>[$€£¥₹]|\b(?:usd|eur|gbp|jpy|inr)) ?)?\Z",
+    r"(?P<minus>(?<![\w%).–-])[-–])?"
+    r"(?:(?:us)?(?P<unit>[$€£¥₹]|百分之|\b(?:usd|eur|gbp|jpy|inr)) ?)?\Z",
     re.IGNORECASE,
 )
+_HEDGES: dict[Hedge, str] = {
+    "about": "about|around|roughly|approximately|some|circa|estimated|close to|etwa|rund|environ"
+    "|unos|cerca de|ongeveer|khoảng|около|~|≈|约|約",
+    "over": "over|above|more than|at least|exceeds|exceeded|exceeding|über|mehr als|plus de|más de"
+    "|mais de|hơn|超过",
+    "under": "nearly|almost|under|below|less than|fewer than|knapp|près de|casi|quase|gần|近",
+}
+_YEARS = re.compile(r"(19|20)\d\d \d\d")
 _RANGE = re.compile(r" ?(?:[-–—/,±]|,? ?(?:to|and|or|vs\.?|versus|bis|à)) ?[$€£¥₹]?")
 
 
@@ -57,13 +61,25 @@ class Figure:
     """After its scale and unit."""
     readings: tuple[Reading, ...]
     """Empty for a version or a long identifier, which matches only itself."""
-    hedge: Hedge = ""
+    lead: str = ""
+    """The words just before it."""
     negative: bool = False
+
+    @cached_property
+    def hedge(self) -> Hedge:
+        for hedge, words in _HEDGES.items():
+            if re.search(rf"(?<![a-z])(?:{words}) ?\Z", self.lead, re.IGNORECASE):
+                return hedge
+        return ""
 
 
 def figures_in(text: str, language: str) -> list[Figure]:
     """The figures of a text that is in `normal` form, in order."""
-    found = [_figure(match, language) for match in _numbers(language).finditer(text)]
+    found: list[Figure] = []
+    for match in _numbers(language).finditer(text):
+        # In "a 30 second delay" the unit is no ordinal.
+        if not found or match.start() >= found[-1].end:
+            found.append(_figure(match, language))
     for n in range(len(found) - 1, 0, -1):
         if _RANGE.fullmatch(text, found[n - 1].end, found[n].start):
             found[n - 1], found[n] = _as_range(found[n - 1], found[n])
@@ -75,7 +91,7 @@ def _numbers(language: str) -> re.Pattern[str]:
     kinds = {"digits": numerals.IN_DIGITS, "han": numerals.IN_HAN}
     if words := numerals.words_of(language):
         kinds["word"] = rf"\b(?:{'|'.join(words)})\b"
-    else:
+    if language == "en":
         kinds |= {"ratio": _RATIO, "english": numerals.IN_ENGLISH}
     named = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
     # Trying every number word inside every other word is most of the cost.
@@ -84,22 +100,22 @@ def _numbers(language: str) -> re.Pattern[str]:
 
 def _figure(match: re.Match[str], language: str) -> Figure:
     text, (start, end) = match.string, match.span()
-    head = _HEAD.search(text, max(0, start - 20), start)
+    head = _HEAD.search(text, max(0, start - 5), start)
     tail = _TAIL.match(text, end)
     assert head and tail  # Both patterns match an empty string.
-    hedges: tuple[Hedge, ...] = ("about", "over", "under")
-    hedge: Hedge = next((name for name in hedges if head[name]), "")
     if match.lastgroup == "ratio":
-        return Figure(match[0], start, end, _ratio(match[0].casefold()), hedge or "about")
+        return Figure(match[0], start, end, _ratio(match[0].casefold()), "about")
+    lead = text[max(0, head.start() - 16) : head.start()]
+    per = units_named(tail["per"])[0] if tail["per"] else ""
     readings = [
-        Reading(digits, place, scale, unit, units_named(tail["per"])[0] if tail["per"] else "")
+        Reading(digits, place, scale, unit, per)
         for digits, place in _values(match, language)
-        for scale, unit in _measures(head["currency"], tail)
+        for scale, unit in _measures(head["unit"], tail)
     ]
-    return Figure(match[0], start, tail.end(), tuple(readings), hedge, bool(head["minus"]))
+    return Figure(match[0], start, tail.end(), tuple(readings), lead, bool(head["minus"]))
 
 
-def _values(match: re.Match[str], language: str) -> list[tuple[float, float]]:
+def _values(match: re.Match[str], language: str) -> Sequence[tuple[float, float]]:
     if match.lastgroup == "digits":
         return numerals.from_digits(match[0], english=language == "en")
     if match.lastgroup == "han":
@@ -109,9 +125,9 @@ def _values(match: re.Match[str], language: str) -> list[tuple[float, float]]:
     return [(numerals.from_english(match[0]), 1)]
 
 
-def _measures(currency: str | None, tail: re.Match[str]) -> list[tuple[int, str]]:
+def _measures(unit_before: str | None, tail: re.Match[str]) -> list[tuple[int, str]]:
     scale = scale_named(tail["scale"]) if tail["scale"] else 1
-    spelling = currency or tail["unit"]
+    spelling = unit_before or tail["unit"]
     if not spelling and tail["scale"] in ("m", "ms"):
         return [(1, tail["scale"])] + [(scale, "")] * (tail["scale"] == "m")
     return [(scale, unit) for unit in (units_named(spelling) if spelling else ("",))]
@@ -135,8 +151,10 @@ def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
     scale = last.scale if first.scale == 1 and first.digits <= last.digits else first.scale
     lower = first._replace(scale=scale, unit=first.unit or last.unit, per=first.per or last.per)
     upper = last._replace(unit=last.unit or first.unit)
-    if re.fullmatch(r"(19|20)\d\d \d\d", f"{low.numeral} {high.numeral}"):
+    if _YEARS.fullmatch(f"{low.numeral} {high.numeral}"):
         upper = Reading(float(low.numeral[:2] + high.numeral))
+    if (lower, upper) == (first, last):
+        return low, high
     return (
         replace(low, readings=tuple(dict.fromkeys([*low.readings, lower]))),
         replace(high, readings=tuple(dict.fromkeys([*high.readings, upper]))),

@@ -8,13 +8,15 @@ from urllib.parse import unquote
 
 from briefwire.checking.dates import Day, Mention, take_dates
 from briefwire.checking.figures import Figure, Reading, figures_in
-from briefwire.checking.languages import language_of, normal
 from briefwire.checking.names import Vocabulary
+from briefwire.checking.spelling import normal
 from briefwire.checking.units import UNIT, units_named
+from briefwire.text.language import guess_language
 
 CONTEXT_CHARACTERS = 240
 
 _BREAK = r"[\s。，、；！？]"
+_ENGLISH = re.compile(r" (?:the|and|with|were|that|from|by|of)(?= )")
 _UNIT_ALONE = re.compile(rf"(?:(?<![a-z'])|(?![a-z]))(?:{UNIT})", re.IGNORECASE)
 
 
@@ -52,13 +54,13 @@ class Ground:
 
     @cached_property
     def language(self) -> str:
-        return language_of(self.text)
+        # The full guess costs more than all else that is done with a passage.
+        plainly_english = len(_ENGLISH.findall(self.text)) * 250 > len(self.text)
+        return "en" if plainly_english else guess_language(self.text)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        """With the site's or file's name, so that "Acme" may stand for "we" on Acme's page."""
-        site = re.sub(r"\A\w+://([^/?#]*).*", r"\1", self.url)
-        return Vocabulary(f"{self.text}\n{unquote(site)}")
+        return Vocabulary(self.text, site=unquote(re.sub(r"\A\w+://([^/?#]*).*", r"\1", self.url)))
 
     @cached_property
     def days(self) -> list[Day]:
@@ -78,9 +80,12 @@ class Ground:
     def values(self) -> frozenset[float]:
         return frozenset(r.value for figure in self.figures for r in figure.readings)
 
+    def implies(self, unit: str) -> bool:
+        """Whether the unit stands apart from any figure, as in the head of a table."""
+        return unit in self._lone_units
+
     @cached_property
-    def units(self) -> frozenset[str]:
-        """The units that stand apart from any figure, as in the head of a table."""
+    def _lone_units(self) -> frozenset[str]:
         taken = {at for figure in self.figures for at in range(figure.start - 1, figure.end)}
         alone = (m[0] for m in _UNIT_ALONE.finditer(self.text) if m.start() not in taken)
         return frozenset(unit for spelling in alone for unit in units_named(spelling))

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from briefwire.checking.faults import figure_faults, literal_faults
 from briefwire.checking.grounds import Ground
-from briefwire.checking.languages import language_of, normal
 from briefwire.checking.literals import links_in
+from briefwire.checking.spelling import normal
+from briefwire.text.language import guess_language
 
 
 def is_plain(text: str, allowed: Iterable[str]) -> bool:
@@ -15,5 +16,5 @@ def is_plain(text: str, allowed: Iterable[str]) -> bool:
     return not (
         links_in(text)
         or any(literal_faults(text, grounds))
-        or any(figure_faults(text, grounds, language_of(text)))
+        or any(figure_faults(text, grounds, guess_language(text)))
     )

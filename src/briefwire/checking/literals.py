@@ -2,7 +2,7 @@
 
 import re
 
-from briefwire.checking.languages import folded
+from briefwire.checking.spelling import folded
 
 _LINK = re.compile(
     r"(?:\b[a-z][a-z0-9+.-]{0,20}://|(?<![\w:/])//(?=\w)|\bwww\.|\]\("
@@ -11,7 +11,7 @@ _LINK = re.compile(
 )
 # A bare domain, an address or a file's name. Lower-case "e.g" and "U.S" are too short to be one.
 _DOTTED = re.compile(
-    r"(?<![\w@.-])[\w@-]+(?:\.[\w@-]+)*\.[a-z]{2,}\b(?:/[^\s<>\"`”]*)?", re.I | re.A
+    r"(?<![\w@.-])[\w@-]+(?:\.[\w@-]+)*\.[a-z]{2,}\b(?:\.\w+)*(?:/[^\s<>\"`”]*)?", re.I | re.A
 )
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]{0,200})?/?>", re.IGNORECASE)
 _CODE = re.compile(r"`+([^`]+)`+")
@@ -32,14 +32,15 @@ def literals_in(text: str) -> list[str]:
 def holds(text: str, literal: str) -> bool:
     """Whether the literal is in the text, and not only as a piece of a longer name."""
     body = r"\s+".join(map(re.escape, literal.split()))
-    whole = rf"(?<![a-z0-9-]){body}(?![a-z0-9-]|\.[a-z0-9])"
-    return re.search(whole, text, re.IGNORECASE) is not None
+    start = r"(?<![a-z0-9-])" if literal[:1].isalnum() else ""
+    end = r"(?![a-z0-9]|\.[a-z0-9])" if literal[-1:].isalnum() else ""
+    return re.search(start + body + end, text, re.IGNORECASE) is not None
 
 
 def quotations_in(text: str) -> list[str]:
     """What stands in quotation marks, leaving out the few words of a term or a title."""
     parts = (p for found in _QUOTATION.findall(text) for p in re.split(r"\.\.\.|\[[^]]*]", found))
-    return [part.strip() for part in parts if len(part.split()) >= _SHORTEST_QUOTATION]
+    return [p.strip() for p in parts if sum(map(str.islower, p.split())) >= _SHORTEST_QUOTATION]
 
 
 def letters(text: str) -> str:

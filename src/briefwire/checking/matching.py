@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Callable
 
 from briefwire.checking import numerals
 from briefwire.checking.figures import Figure, Hedge, Reading
 from briefwire.checking.units import PERCENT
 
+_EXACT = 1e-15
 _ROUNDING = 0.05
 _HEDGED_ROUNDING = 0.15
 _SOURCES = re.compile(
@@ -33,7 +35,7 @@ def is_wording(figure: Figure, text: str, sources: int) -> bool:
 
 def same_amount(stated: Reading, hedge: Hedge, value: float) -> bool:
     """Whether the reading is the value, or a fair rounding of it."""
-    if math.isclose(stated.value, value, rel_tol=1e-14):
+    if math.isclose(stated.value, value, rel_tol=_EXACT):
         return True
     # With neither unit nor hedge it may be a version or a name: 3.1 is no rounding of 3.11.
     if not (hedge or stated.unit or stated.scale > 1) or _is_year(stated):
@@ -49,34 +51,42 @@ def same_amount(stated: Reading, hedge: Hedge, value: float) -> bool:
     return abs(excess) <= place * 0.500001
 
 
-def same_unit(stated: Reading, quoted: Reading, units_about: frozenset[str] | None) -> bool:
-    """`units_about` are those named near a bare number, as in a table; None if unreadable."""
-    if stated.per and quoted.per and stated.per != quoted.per:
-        return False
-    if stated.unit == quoted.unit:
-        return True
-    if not stated.unit:
-        return quoted.unit != PERCENT or units_about is None
-    # An age is often given bare.
-    bare_will_do = units_about is None or stated.unit in units_about or stated.unit == "year"
-    return not quoted.unit and bare_will_do
+def agrees(stated: Figure, quoted: Figure, implied: Callable[[str], bool] | None) -> bool:
+    """Whether the two are one figure.
 
-
-def agrees(stated: Figure, quoted: Figure, units_about: frozenset[str] | None) -> bool:
+    `implied` tells if a bare number of the source can be in a unit, as under a table's head. It
+    is None across languages, where a number may be bare only because we cannot read its unit.
+    """
     if not stated.readings:
         return f"{quoted.numeral}.".startswith(f"{stated.numeral}.")
     if stated.negative and not quoted.negative:
         return False
     if not quoted.readings:
-        return quoted.numeral.startswith(f"{stated.numeral}.") or (
-            stated.numeral in quoted.numeral.split(",")
-        )
+        in_a_list = stated.numeral in quoted.numeral.split(",")
+        return in_a_list or quoted.numeral.startswith(f"{stated.numeral}.")
     return any(
-        same_amount(mine, stated.hedge, theirs.value)
-        and same_unit(mine, theirs, units_about)
-        and (mine.unit == theirs.unit or math.isclose(mine.value, theirs.value))
+        _same(mine, stated.hedge, theirs, implied)
         for mine in stated.readings
         for theirs in quoted.readings
+    )
+
+
+def _same(
+    stated: Reading, hedge: Hedge, quoted: Reading, implied: Callable[[str], bool] | None
+) -> bool:
+    if stated.per and quoted.per and stated.per != quoted.per:
+        return False
+    if stated.unit == quoted.unit:
+        return same_amount(stated, hedge, quoted.value)
+    if (stated.unit and quoted.unit) or not math.isclose(
+        stated.value, quoted.value, rel_tol=_EXACT
+    ):
+        return False
+    if implied is None:
+        return True
+    # An age is often given bare.
+    return (
+        (stated.unit == "year" or implied(stated.unit)) if stated.unit else quoted.unit != PERCENT
     )
 
 

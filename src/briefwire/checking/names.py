@@ -1,27 +1,31 @@
 """Finding the names in a statement, and looking for them in a source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from briefwire.checking.languages import folded
+from briefwire.checking.spelling import folded
+from briefwire.text.stopwords import STOP_WORDS, word_set
 
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_\u2e80-\uffff]+")
 _JOINERS = frozenset({"of", "for", "and", "the", "de", "on"})
 _NOUNS_HAVE_CAPITALS = frozenset({"de", "lb"})
-_NO_NAME = frozenset(
-    "i mr mrs ms dr prof st jr sr inc ltd corp co monday tuesday wednesday thursday friday"  # noqa: SIM905
-    " saturday sunday usd eur gbp".split()
+_NO_NAME = word_set(
+    "mr mrs ms dr prof st jr sr inc ltd corp co usd eur gbp"
+    " monday tuesday wednesday thursday friday saturday sunday"
 )
 _OPENS_A_CLAUSE = re.compile(r"(?:\A|[.!?:;。]\s|[\"“„«(\[]|(?<!\w)')[\W_]*\Z")
-# What follows an opening word that is a name, and not a noun such as "Research" or "Users".
+# The first word has a capital anyway. It is a name if it acts like one and looks like no noun.
 _ACTS = re.compile(
-    r"(?<!ing)(?<!ion)(?<!ment)(?<!nce)(?<!rch)(?<!ry)(?<!ne)(?<!er)(?<![sh])(?<!It)(?<!he)(?<!hey)"
-    r"(?:'s\b| (?:et al|said|says|told|wrote|announced|acquired|charges|sells|launched)\b)"
+    r"'s\b| (?:et al|said|says|told|wrote|announced|acquired|launched|charges|costs|sells|offers"
+    r"|reported|reports|found)\b"
 )
+_NOUN = re.compile(r".*(?:s|ing|ion|ment|nce|ity|ch|ry|one|ther)|people|women|men|children|today")
+_OF_A_PLACE = re.compile(r"(?<=\w{3})(?:ians?|ans?|ese|ish|ic|ia|[aeiosy]|any)\Z")
 _STEM = 5
+_LONG_NAME = 3
 
 
 @dataclass(frozen=True)
@@ -29,41 +33,58 @@ class Vocabulary:
     """The words of a source, ready for looking up names."""
 
     text: str
+    site: str
+    """The name of the site or the file, so that "Acme" may stand for "we" on Acme's page."""
+
+    def has(self, word: str, english: bool) -> bool:
+        """Whether the source has the word, inflected or spelt out as it may be."""
+        key, singular = folded(word), word.removesuffix("s")
+        if self._words & {key, key + "s", key.removesuffix("s")}:
+            return True
+        if not word.isalpha():
+            return False
+        if len(key) > 3 and key in self.site.lower():
+            return True
+        if singular.isupper():
+            return singular.casefold() in self._initials
+        if english:
+            return _root(key) in self._roots
+        return len(key) >= _STEM and any(known.startswith(key[:_STEM]) for known in self._words)
+
+    @cached_property
+    def acronyms(self) -> frozenset[str]:
+        return frozenset(w.replace(".", "") for w in _WORD.findall(self.text) if w.isupper())
 
     @cached_property
     def _words(self) -> frozenset[str]:
-        words = [word.replace(".", "") for word in _WORD.findall(folded(self.text))]
-        joined = map("".join, pairwise(words))
-        return frozenset([*words, *joined])
+        words = [w.replace(".", "") for w in _WORD.findall(folded(f"{self.text} {self.site}"))]
+        return frozenset([*words, *map("".join, pairwise(words))])
 
     @cached_property
-    def _stems(self) -> frozenset[str]:
-        return frozenset(word[:_STEM] for word in self._words)
+    def _roots(self) -> frozenset[str]:
+        return frozenset(map(_root, self._words))
 
     @cached_property
     def _initials(self) -> str:
         words = (word for word in _WORD.findall(self.text) if word not in _JOINERS)
         return "".join(word[0] for word in words).casefold()
 
-    @cached_property
-    def _acronyms(self) -> frozenset[str]:
-        return frozenset(w.replace(".", "") for w in _WORD.findall(self.text) if w.isupper())
 
-    def has(self, name: tuple[str, ...]) -> bool:
-        """Whether the source has the name, inflected, abbreviated or spelt out as it may be."""
-        if len(name) > 1 and "".join(word[0] for word in name) in self._acronyms:
-            return True
-        return all(map(self._has_word, name))
+def _root(word: str) -> str:
+    """The same for a place and its adjective, as "Italy" and "Italian"."""
+    return _OF_A_PLACE.sub("", word)
 
-    def _has_word(self, word: str) -> bool:
-        key = folded(word)
-        if self._words & {key, key + "s", key.removesuffix("s")}:
-            return True
-        if not word.isalpha():
-            return False
-        if word.removesuffix("s").isupper():
-            return word.removesuffix("s").casefold() in self._initials
-        return len(key) >= _STEM and key[:_STEM] in self._stems
+
+def is_known(name: tuple[str, ...], sources: Sequence[Vocabulary], language: str) -> bool:
+    """Whether the sources have the name or its acronym.
+
+    Sources shorten long names, so those may lack one word, unless it is a model's, like "X2".
+    """
+    initials = "".join(word[0] for word in name)
+    if len(name) > 1 and any(initials in source.acronyms for source in sources):
+        return True
+    missing = [w for w in name if not any(source.has(w, language == "en") for source in sources)]
+    return not missing or (len(name) >= _LONG_NAME and len(missing) == 1 and missing[0].isalpha())
 
 
 def names_in(text: str, language: str, translated: bool) -> list[tuple[str, ...]]:
@@ -76,7 +97,7 @@ def names_in(text: str, language: str, translated: bool) -> list[tuple[str, ...]
     end = -2
     for match in _named_words(text, capitals_tell, translated):
         word = match[0].replace(".", "")
-        if text[end : match.start()] in (" ", "-") and names:
+        if text[end : match.start()] in (" ", "-", " of ", " of the ") and names:
             names[-1] += (word,)
         else:
             names.append((word,))
@@ -91,9 +112,15 @@ def _named_words(text: str, capitals_tell: bool, translated: bool) -> Iterator[r
             continue
         if word.isalpha() and word.istitle():
             opens = _OPENS_A_CLAUSE.search(text, max(0, match.start() - 6), match.start())
-            named = capitals_tell and (not opens or bool(_ACTS.match(text, match.end())))
+            named = capitals_tell and (not opens or _opens_as_a_name(match))
         else:
             acronym = word.replace(".", "").isalpha() and word.removesuffix("s").isupper()
             named = word != word.lower() and not (acronym and translated)
         if named:
             yield match
+
+
+def _opens_as_a_name(match: re.Match[str]) -> bool:
+    word = match[0].lower()
+    common = word in STOP_WORDS["en"] or _NOUN.fullmatch(word)
+    return not common and _ACTS.match(match.string, match.end()) is not None

@@ -1,6 +1,7 @@
 """Reading one number, in digits or in words."""
 
 import re
+from functools import lru_cache
 
 _ENGLISH = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -45,6 +46,8 @@ IN_DIGITS = (
     r"[0-9]{1,3}(?:[ '][0-9]{3}(?![0-9]|[.,][0-9]{3}))+(?:[.,][0-9]+)?"
     r"|[0-9]+(?:[.,·][0-9]+)*|(?<![\w.)])\.[0-9]+"
 )
+_WHOLE = re.compile(r"[0-9]*|[1-9][0-9]{0,2}(?:[.,][0-9]{2,3})*[.,][0-9]{3}")
+_MOST_DIGITS = 14
 
 
 def words_of(language: str) -> dict[str, int]:
@@ -61,7 +64,7 @@ def from_english(words: str) -> int:
         elif scale <= 100:
             current *= scale
         else:
-            total, current = (total + current * scale if current else total * scale), 0
+            total, current = _scaled(total, current, scale), 0
     return total + current
 
 
@@ -74,32 +77,28 @@ def from_han(numeral: str) -> int:
         elif scale < 10**4:
             group, digit = group + (digit or 1) * scale, 0
         else:
-            total, group, digit = (
-                (total + (group + digit) * scale if group + digit else total * scale),
-                0,
-                0,
-            )
+            total, group, digit = _scaled(total, group + digit, scale), 0, 0
     return total + group + digit
 
 
-def from_digits(digits: str, english: bool) -> list[tuple[float, float]]:
+def _scaled(total: int, group: int, scale: int) -> int:
+    """A scale applies to the group before it, or else to all: "a thousand million"."""
+    return total + group * scale if group else total * scale
+
+
+@lru_cache(maxsize=4096)
+def from_digits(digits: str, english: bool) -> tuple[tuple[float, float], ...]:
     """Each value that the digits can have, with the size of its last place.
 
-    Outside English "1.234" has two. A version, such as "2.4.1", has none.
+    Outside English "1.234" has two. A version such as "2.4.1" has none, nor has a long id.
     """
-    digits = re.sub("[ ']", "", digits).replace("·", ".")
+    joined = re.sub("[ ']", "", digits).replace("·", ".")
+    if sum(map(str.isdigit, joined)) > _MOST_DIGITS:
+        return ()
     readings = []
     for point, comma in (".,", ",."):
-        whole, _, decimals = digits.partition(point)
-        grouped = re.fullmatch(
-            rf"[0-9]*|[1-9][0-9]{{0,2}}(?:\{comma}[0-9]{{2,3}})*\{comma}[0-9]{{3}}", whole
-        )
-        if (
-            grouped
-            and (not decimals or decimals.isdigit())
-            and len(digits) < 16 + digits.count(comma)
-        ):
-            readings.append(
-                (float(f"{whole.replace(comma, '')}.{decimals}0"), 10.0 ** -len(decimals))
-            )
-    return readings[:1] if english else list(dict.fromkeys(readings))
+        whole, _, decimals = joined.partition(point)
+        if _WHOLE.fullmatch(whole) and point not in decimals and comma not in decimals:
+            value = float(f"{whole.replace(comma, '')}.{decimals}0")
+            readings.append((value, 10.0 ** -len(decimals)))
+    return tuple(dict.fromkeys(readings[:1] if english else readings))

@@ -69,12 +69,18 @@ _MEASURES: dict[str, list[tuple[float, str]]] = {
     ],
     "area": [(1, "hectare|ha"), (0.404686, "acre")],
 }
-_CURRENCIES = ("$|usd|dollar|us dollar", "€|eur|euro", "£|gbp", "¥|jpy|yen|cny|yuan", "₹|inr|rupee")
+_CURRENCIES = (
+    "$|usd|dollar|us dollar|美元",
+    "€|eur|euro",
+    "£|gbp",
+    "¥|jpy|yen|cny|yuan",
+    "₹|inr|rupee",
+)
 _OTHERS = (
     f"{PERCENT}|percent|per cent|pct|prozent|pour cent|por ciento|por cento|per cento|procent"
-    "|phần trăm",
+    "|phần trăm|百分之",
     f"{POINTS}|percentage point|percentage-point|prozentpunkte",
-    f"{TIMES}|x|time|fold",
+    f"{TIMES}|x|time|fold|倍",
     "°c|° c|celsius|degrees celsius|degrees c",
     "°f|° f|fahrenheit|degrees fahrenheit|degrees f",
 )
