@@ -125,7 +125,8 @@ def main() -> None:
         found, total, tokens, seconds = zip(*results, strict=True)
         print(
             f"{name:22} {sum(found) / sum(total):6.1%} of gold evidence ({sum(found)}/{sum(total)})"
-            f"  mean {statistics.mean(tokens):7,.0f} tokens  median {statistics.median(seconds):.2f} s"
+            f"  mean {statistics.mean(tokens):7,.0f} tokens"
+            f"  median {statistics.median(seconds):.2f} s"
         )
 
 

@@ -16,9 +16,11 @@ class Finding(Record):
     """A model's unchecked note of what the quote shows. Never published."""
     certainty: Certainty = "medium"
     score: float = 0.0
-    """How well the quote's words match the sub-question."""
+    """How well the quote's words match the sub-question. Only ranking sets this and the rest."""
+    fit: float = 0.0
+    """From 0 to 1, how much of the sub-question the quote speaks of, in its context."""
     page_match: float = 0.0
-    """From 0 to 1, how well its page does. A model's findings need neither figure."""
+    """From 0 to 1, how far the page is about the sub-question."""
 
 
 class Extraction(Record):

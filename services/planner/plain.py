@@ -5,17 +5,19 @@ from itertools import pairwise
 
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import Angle, Category, ResearchRequest
-from briefwire.services.planner.splitting import Part, options, split_topic
+from briefwire.services.planner.splitting import Part, aspect, options, split_topic
 from briefwire.text.language import guess_language
 from briefwire.text.terms import keywords
 
 MAX_QUESTIONS = 8
 _MAX_KEYWORDS = 6
 _MAX_QUERY_WORDS = 16
-_NAME = re.compile(r"(?<=[\s\"“(])[A-Z][\w'’-]*(?: (?:of |the |de )?[A-Z0-9][\w'’-]*)*")
+_FEWEST_DROPPED = 3
+_NAME = re.compile(r"\b[A-Z][\w'’-]*(?: (?:of |the |de )?[A-Z0-9][\w'’-]*)*")
 _CUES: dict[Category, str] = {
     "factcheck": r"\bfact.?check|^is it true\b|\b(?:true or false|debunk\w*|a myth|a hoax)\b"
     r"|^stimmt es\b|^est-il vrai\b|^es (?:cierto|verdad)\b|是真的|本当",
+    "comparison": r" (?:vs\.?|versus) ",
     "howto": r"^how (?:to|(?:do|can|should) (?:i|we|you))\b|\b(?:step.by.step|tutorial)\b"
     r"|^wie (?:kann|\w+e) (?:ich|man)\b|^comment (?:faire|\w+er)\b|^cómo \w+[aei]r\b|^cách |^如何",
     "product": r"^(?:(?:what|which)(?: is| are|'s) )?(?:the )?(?:best|top \d+)\b(?! (?:way|practi))"
@@ -29,7 +31,7 @@ def plain_plan(request: ResearchRequest) -> Plan:
     if request.angles:
         parts = [_angle(angle, request.topic) for angle in request.angles]
     else:
-        focused = [_focus(request.focus, request.topic)] if request.focus else []
+        focused = [aspect(request.topic, request.focus)] if request.focus else []
         parts = _at_most(MAX_QUESTIONS - len(focused), split_topic(request.topic)) + focused
     return Plan(
         questions=tuple(_question(f"q{n}", part, language) for n, part in enumerate(parts, 1)),
@@ -39,12 +41,8 @@ def plain_plan(request: ResearchRequest) -> Plan:
 
 
 def _angle(angle: Angle, topic: str) -> Part:
-    heading = f"{topic}: {angle.name}"
-    return Part(f"{heading}. {angle.prompt}" if angle.prompt else heading, angle.name, heading)
-
-
-def _focus(focus: str, topic: str) -> Part:
-    return Part(f"{topic}: {focus}", title=focus)
+    named = f"{topic}: {angle.name}"
+    return Part(f"{named}. {angle.prompt}" if angle.prompt else named, angle.name)
 
 
 def _at_most(limit: int, parts: list[Part]) -> list[Part]:
@@ -57,28 +55,25 @@ def _at_most(limit: int, parts: list[Part]) -> list[Part]:
 
 def _question(id: str, part: Part, language: str) -> SubQuestion:
     text = " ".join(part.text.split())
-    names = " ".join(_NAME.findall(text))
-    queries = [
-        " ".join(part.query.split()) or text,
-        " ".join(keywords(text, language, _MAX_QUERY_WORDS)),
-        names if len(names.split()) > 1 else "",
-    ]
-    distinct = {query.casefold().strip("?.!"): query for query in reversed(queries) if query}
+    content = keywords(text, language, limit=len(text))
+    names = keywords(" ".join(_NAME.findall(text)), language, _MAX_QUERY_WORDS)
+    telling = sorted(content, key=lambda word: (word not in names, -len(word)))[:_MAX_KEYWORDS]
     return SubQuestion(
         id=id,
         text=text,
         title=" ".join(part.title.split()),
-        queries=tuple(query for query in dict.fromkeys(queries) if query in distinct.values()),
-        keywords=_keywords(text, names, language) or text,
+        queries=_queries(text, content[:_MAX_QUERY_WORDS], names),
+        keywords=" ".join(word for word in content if word in telling) or text,
     )
 
 
-def _keywords(text: str, names: str, language: str) -> str:
-    """The few most telling words, in their order: names first, then the longest."""
-    found = keywords(text, language, limit=len(text))
-    named = set(names.split())
-    kept = sorted(found, key=lambda word: (word not in named, -len(word)))[:_MAX_KEYWORDS]
-    return " ".join(word for word in found if word in kept)
+def _queries(asked: str, *shorter: list[str]) -> tuple[str, ...]:
+    """Searches cost money, so each further query must differ from the last by several words."""
+    queries = [asked]
+    for words in shorter:
+        if 1 < len(words) <= len(queries[-1].split()) - _FEWEST_DROPPED:
+            queries.append(" ".join(words))
+    return tuple(queries)
 
 
 def _category(topic: str) -> Category:

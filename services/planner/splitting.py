@@ -17,6 +17,8 @@ _COMPARE = re.compile(
 )
 _AND = re.compile(r",? (?:and|or|und|oder|et|và) |, |[，、]")
 _SETTING = re.compile(r" (?:for|in|on|as|at|when|für|pour|para|cho) |: | [-–—] ")
+_ASKS = re.compile(r"(?:is|are|do|does|should|how|why|when|what|which) ", re.IGNORECASE)
+_TRAILING = re.compile(r"(.*[A-Z0-9]\S*)((?: [a-z]+)+)")
 _PRONOUN = re.compile(
     r"\b(?:its?|they|them|their|he|his|she|her|these|those|es|sie|ils?|elles?|nó)\b|它|それ"
 )
@@ -26,14 +28,16 @@ class Part(NamedTuple):
     text: str
     """Complete in itself: it carries the subject even where the topic left that to context."""
     title: str = ""
-    query: str = ""
-    """What to search first, where the text is too wordy for that."""
 
 
 def split_topic(topic: str) -> list[Part]:
     """At least one part, and none twice."""
     parts = _bullets(topic) or _questions(topic) or _compared(topic) or _listed(topic)
     return list(dict.fromkeys(parts)) or [Part(topic)]
+
+
+def aspect(subject: str, item: str) -> Part:
+    return Part(f"{subject}: {item}", title=item.capitalize() if item.islower() else item)
 
 
 def options(topic: str) -> list[str]:
@@ -49,7 +53,12 @@ def options(topic: str) -> list[str]:
     names = (_AND if asked else _VERSUS).split(subject[:cut])
     if not asked:
         names = [name for listed in names for name in listed.split(", ")]
-    return [f"{lead}{name}{subject[cut:]}" for name in names] if _are_items(names) else []
+    if not _are_items(names) or _ASKS.match(names[0]):
+        return []
+    shared = subject[cut:]
+    if not names[0].islower() and (trailing := _TRAILING.fullmatch(names[-1])):
+        names[-1], shared = trailing[1], trailing[2] + shared  # As in "Slack vs Teams pricing".
+    return [f"{lead}{name}{shared}" for name in names]
 
 
 def _bullets(topic: str) -> list[Part]:
@@ -57,7 +66,7 @@ def _bullets(topic: str) -> list[Part]:
     subject = " ".join(_BULLET.sub("", topic).split()).rstrip(":")
     if len(items) < 2:
         return []
-    return [Part(f"{subject}: {item}", title=item) if subject else Part(item) for item in items]
+    return [aspect(subject, item) if subject else Part(item) for item in items]
 
 
 def _questions(topic: str) -> list[Part]:
@@ -95,7 +104,7 @@ def _listed(topic: str) -> list[Part]:
     subject, *listed = re.split(": |：", topic.rstrip("?.!？。"), maxsplit=1)
     items = _AND.split(listed[0].replace("; ", ", ")) if listed else []
     if _are_items(items):
-        return [Part(f"{subject}: {item}", title=item) for item in items]
+        return [aspect(subject, item) for item in items]
     clauses = [clause.strip() for clause in re.split("; |；", topic)]
     stand_alone = all(len(terms(clause)) > 1 and "(" not in clause for clause in clauses)
     return [Part(clause) for clause in clauses] if stand_alone else []

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from briefwire.schemas.briefing import Excerpt, Section, Statement
+from briefwire.schemas.findings import Finding
 from briefwire.services.reporter.dossier import Body, Dossier, Exhibit
 from briefwire.services.reporter.exhibits import sentences_in
 from briefwire.services.reporter.wording import Wording
@@ -13,9 +14,11 @@ from briefwire.text.quotable import quotability
 from briefwire.text.tokens import count_tokens
 
 MAX_TOKENS = 4000
+MAX_SECTION_TOKENS = 1500
 
 _GENERAL_HEADING = "On the topic as a whole"
-_NEAR_BEST_PAGE = 0.7
+_NEAR_BEST_PAGE = 0.85
+_NEAR_BEST_FIT = 0.85
 _CODE = re.compile(r"[{}]$|^ {2,}\S|^\$ ", re.MULTILINE)
 
 
@@ -26,6 +29,9 @@ def quotes_body(dossier: Dossier, exhibits: Sequence[Exhibit]) -> Body:
     groups: dict[str, list[Exhibit]] = {id: [] for id in (*headings, "")}
     for exhibit in exhibits:
         groups.get(exhibit.finding.question, groups[""]).append(exhibit)
+    if len(groups[""]) < len(exhibits):
+        # Ranked quotes that only name the topic are a last resort.
+        groups[""] = [exhibit for exhibit in groups[""] if exhibit.source.extraction.by_model]
     chosen = _share_out({id: _worth_quoting(group) for id, group in groups.items()})
     quoted = [exhibit for group in chosen.values() for exhibit in group]
     return Body(
@@ -41,9 +47,16 @@ def quotes_body(dossier: Dossier, exhibits: Sequence[Exhibit]) -> Body:
 
 
 def _worth_quoting(group: list[Exhibit]) -> list[Exhibit]:
-    """Leaves out pages that match far worse than the best, and a model's picks of headings."""
-    least = _NEAR_BEST_PAGE * max((exhibit.finding.page_match for exhibit in group), default=0)
-    strong = [e for e in group if e.source.extraction.by_model or e.finding.page_match >= least]
+    """Leaves out weak matches, and a model's picks of headings unless it picked nothing else."""
+    best_page = max((exhibit.finding.page_match for exhibit in group), default=0)
+    best_fit = max((exhibit.finding.fit for exhibit in group), default=0)
+
+    def is_strong(finding: Finding) -> bool:
+        # A page that is about something else is quoted only where it speaks of the whole question.
+        is_about_it = finding.page_match >= _NEAR_BEST_PAGE * best_page
+        return is_about_it or finding.fit >= _NEAR_BEST_FIT * best_fit
+
+    strong = [e for e in group if e.source.extraction.by_model or is_strong(e.finding)]
     readable = [
         e for e in strong if _CODE.search(e.quote) or any(map(quotability, sentences_in(e.quote)))
     ]
@@ -60,18 +73,18 @@ def _share_out(groups: dict[str, list[Exhibit]]) -> dict[str, list[Exhibit]]:
         id = min(unfinished, key=spent.__getitem__)
         exhibit = waiting[id].popleft()
         tokens, so_far = count_tokens(exhibit.quote), sum(spent.values())
-        if so_far and so_far + tokens > MAX_TOKENS:
-            continue
-        sentences = sentences_in(exhibit.quote)
-        if 2 * sum(len(sentence) for sentence in sentences if said.find(sentence)) > len(
-            exhibit.quote
-        ):
+        room = min(MAX_TOKENS - so_far, MAX_SECTION_TOKENS - spent[id])
+        if (so_far and tokens > room) or _mostly_said(exhibit.quote, said):
             continue
         chosen[id].append(exhibit)
         spent[id] += tokens
-        for sentence in sentences:
+        for sentence in sentences_in(exhibit.quote):
             said.add(sentence, exhibit)
     return chosen
+
+
+def _mostly_said(quote: str, said: Said[Exhibit]) -> bool:
+    return sum(len(part) for part in sentences_in(quote) if said.find(part)) > len(quote) / 2
 
 
 def _statement(exhibit: Exhibit) -> Statement:

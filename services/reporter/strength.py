@@ -6,8 +6,9 @@ from briefwire.services.reporter.dossier import Dossier, ReadPage
 from briefwire.text.matching import Wanted
 from briefwire.text.terms import terms
 
-_PAGE_MATCH_POWER = 4
-_JUDGED = {"high": 2.0, "medium": 1.2, "low": 0.4}
+_PAGE_MATCH_POWER = 3
+# The best ranked quotes reach about 3, so what a model is sure of comes before them.
+_JUDGED = {"high": 4.0, "medium": 2.0, "low": 0.5}
 _CREDIBILITY = {"high": 1.0, "medium": 0.9, "low": 0.7}
 _ENGAGEMENT = 0.1
 _COPY = 0.5
@@ -25,7 +26,7 @@ class Scale:
 
     def _relevance(self, page: ReadPage, finding: Finding) -> float:
         if not page.extraction.by_model:
-            return finding.score * finding.page_match**_PAGE_MATCH_POWER
+            return finding.score * finding.fit * finding.page_match**_PAGE_MATCH_POWER
         # A model also finds paraphrases, so matching words only order what it is equally sure of.
         quote = set(terms(page.page.text[finding.start : finding.end], self._language))
         wanted = self._wanted.get(finding.question)

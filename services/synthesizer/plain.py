@@ -13,34 +13,34 @@ from briefwire.text.matching import Wanted
 _MAX_FINDINGS = 48
 _ON_TOPIC = 0.4
 _WEAKEST_SENTENCE = 0.2
+_WEAKEST_FIT = 0.3
+_BY_SUBJECT = 0.4
 _CERTAIN = 0.75
 _LIKELY = 0.5
 
 
 class _Candidate(NamedTuple):
-    question: str
-    wanted: Wanted
-    page_match: float
-    position: int
     score: float
+    fit: float
+    page_match: float
+    certainty: Certainty
+    question: str
+    position: int
 
 
 def plain_extraction(page: Page, plan: Plan, topic: str) -> Extraction:
     """The page's best quotes by ranking alone, best first. A page that is off topic gives none."""
     ranked = RankedPage(page, plan.language)
     asked = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
-    candidates = list(_candidates(ranked, asked))
-    if not candidates:
-        candidates = list(_candidates(ranked, {"": Wanted.of(topic, (), plan.language)}))
-    # Where two sub-questions match alike, the sentence goes to the one that asks for more.
-    candidates.sort(key=lambda c: (-round(c.score * c.page_match**2, 1), -len(c.wanted.own)))
+    whole_topic = {"": Wanted.of(topic, (), plan.language)}
+    candidates = _candidates(ranked, asked) or _candidates(ranked, whole_topic)
     findings: list[Finding] = []
     taken: set[int] = set()
-    for candidate in candidates:
-        if candidate.position not in taken and len(findings) < _MAX_FINDINGS:
-            positions = standing_alone(ranked.sentences, candidate.position)
+    for best in sorted(candidates, key=lambda candidate: -candidate.score * candidate.fit):
+        if best.position not in taken and len(findings) < _MAX_FINDINGS:
+            positions = standing_alone(ranked.sentences, best.position)
             taken.update(positions)
-            findings.append(_finding(ranked, candidate, positions))
+            findings.append(_finding(ranked, best, positions))
     return Extraction(findings=tuple(findings))
 
 
@@ -65,15 +65,30 @@ def _why_open(question: str, extractions: Sequence[Extraction]) -> str:
     return "No page that was read bears on it."
 
 
-def _candidates(ranked: RankedPage, asked: dict[str, Wanted]) -> Iterator[_Candidate]:
-    for question, wanted in asked.items():
-        if (page_match := ranked.match(wanted)) < _ON_TOPIC:
+def _candidates(ranked: RankedPage, asked: dict[str, Wanted]) -> list[_Candidate]:
+    """Each sentence under the sub-question that it fits best; of equals, the one that asks more."""
+    best: dict[int, _Candidate] = {}
+    for question in sorted(asked, key=lambda question: -len(asked[question].own)):
+        for candidate in _answers(ranked, question, asked):
+            if candidate.position not in best or candidate.fit > best[candidate.position].fit:
+                best[candidate.position] = candidate
+    return list(best.values())
+
+
+def _answers(ranked: RankedPage, question: str, asked: dict[str, Wanted]) -> Iterator[_Candidate]:
+    wanted = asked[question]
+    if (match := ranked.match(wanted)) < _ON_TOPIC:
+        return
+    needed, subject = _distinctive(wanted, list(asked.values())), ranked.subject(wanted)
+    page_match = (1 - _BY_SUBJECT) * match + _BY_SUBJECT * wanted.share_in(subject)
+    for position, score in ranked.scores(wanted).items():
+        score *= ranked.sentences[position].quotability
+        around = ranked.terms_around(position)
+        if score < _WEAKEST_SENTENCE or needed.isdisjoint(around):
             continue
-        needed = _distinctive(wanted, list(asked.values()))
-        for position, score in ranked.scores(wanted).items():
-            score *= ranked.sentences[position].quotability
-            if score >= _WEAKEST_SENTENCE and not needed.isdisjoint(ranked.terms_around(position)):
-                yield _Candidate(question, wanted, page_match, position, score)
+        if (fit := wanted.share_in(around | subject)) >= _WEAKEST_FIT:
+            certainty = _certainty(wanted.share_in(around))
+            yield _Candidate(score, fit, page_match, certainty, question, position)
 
 
 def _distinctive(wanted: Wanted, plan: list[Wanted]) -> frozenset[str]:
@@ -83,14 +98,14 @@ def _distinctive(wanted: Wanted, plan: list[Wanted]) -> frozenset[str]:
 
 
 def _finding(ranked: RankedPage, candidate: _Candidate, positions: range) -> Finding:
-    share = candidate.wanted.share_in(ranked.terms_around(candidate.position))
     return Finding(
         question=candidate.question,
         start=ranked.sentences[positions[0]].span.start,
         end=ranked.sentences[positions[-1]].span.end,
-        certainty=_certainty(share),
+        certainty=candidate.certainty,
         score=round(candidate.score, 3),
-        page_match=round(candidate.page_match, 3),
+        fit=round(candidate.fit, 2),
+        page_match=round(candidate.page_match, 2),
     )
 
 

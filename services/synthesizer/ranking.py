@@ -23,6 +23,7 @@ _MOST_FIGURES = 2
 _SECOND_HAND = 0.5
 _USUAL_TOKENS = 40
 _LENGTH = 0.4
+_OFTEN = 0.05
 
 _FIGURE = re.compile(r"(?<![\w.,-])\d+(?:[.,]\d+)*")
 _CITES = re.compile(rf"{FOOTNOTE.pattern}|\bet al\b")
@@ -59,6 +60,12 @@ class RankedPage:
         together = max(self._sums(wanted.weights).values(), default=0.0)
         low, high = sorted((wanted.share(dwelt_on), wanted.share(together)))
         return (low + 2 * high) / 3
+
+    def subject(self, wanted: Wanted) -> set[str]:
+        """The question's terms that the page is about, and that its sentences need not repeat."""
+        often = _OFTEN * len(self.sentences)
+        frequent = (term for term in wanted.weights if len(self._holding.get(term, ())) >= often)
+        return {*frequent, *self._title.intersection(wanted.weights)}
 
     def scores(self, wanted: Wanted) -> dict[int, float]:
         """By position, each sentence that matches. 1 is a plain sentence with every term."""
@@ -109,7 +116,7 @@ class RankedPage:
         sentence = self.sentences[position]
         figures = set(_FIGURE.findall(FOOTNOTE.sub("", sentence.text))).difference(asked)
         gain = 1 + _PER_FIGURE * min(len(figures), _MOST_FIGURES)
-        length = 1 - _LENGTH + _LENGTH * sentence.tokens / _USUAL_TOKENS
+        length = 1 - _LENGTH + _LENGTH * max(0.5, sentence.tokens / _USUAL_TOKENS)
         return gain / length * (_SECOND_HAND if position in self._second_hand else 1.0)
 
 

@@ -14,7 +14,8 @@ _APPENDIX = re.compile(r"\W*(?:appendi|annex|anhang|supplement)", re.IGNORECASE)
 _POINTS_BACK = re.compile(
     r"(?:It|Its|They|Their|He|His|She|Her|These|Those|That|Such|Both|The (?:latter|former|same)"
     r"|This(?! (?:study|paper|report|article|guide|trial))|But|And|Yet|However|Therefore|Thus"
-    r"|Instead|In contrast|Er|Sie|Dies\w*|Il|Elle|Cela|Esto|Nó|Điều này)\b|[a-z]+ |[这這它他她]|[こそ]れ"
+    r"|Instead|In contrast|Er|Sie|Dies\w*|Il|Elle|Cela|Esto|Nó|Điều này)\b"
+    r"|[a-z]+ |[这這它他她]|[こそ]れ"
 )
 _QUALIFIES = re.compile(r"(?:However|But|Yet|Nevertheless|Allerdings|Jedoch|Mais|Pero)\b|但|しかし")
 

@@ -22,9 +22,10 @@ _SCRIPTS = (
     (re.compile("[\u0b80-\u0bff]"), ("ta",), 2),
     (re.compile(f"[{THAI}]"), ("th",), 2),
 )
+_PART_OF_A_NAME = re.compile(r"\b(?:[A-Z]{2,}\b|(?:Los|Las|El|La|Le|De|Des|Van)(?= [A-Z]))")
 _OWN_LETTERS = {
     "ja": re.compile(f"[{KANA}]"),
-    "vi": re.compile("[ơư\u1ea0-\u1ef9]"),
+    "vi": re.compile("[ăđơư\u1ea0-\u1ef9]|[àáâêìíòóôùú](?:ng|nh|ch|m|t|c)$"),
     "de": re.compile("[äöü]"),
     "es": re.compile("ñ"),
     "pt": re.compile("[ãõ]"),
@@ -40,10 +41,10 @@ def guess_language(text: str) -> str:
     """A two-letter code, from the script and then from the function words; "en" when unsure."""
     sample = text[:_SAMPLE_CHARACTERS]
     _, languages, _ = max(_SCRIPTS, key=lambda script: len(script[0].findall(sample)) * script[2])
-    found = words(sample)
+    found = words(_PART_OF_A_NAME.sub("", sample))
     signs = {language: _signs(found, language) for language in languages}
     best = max(languages, key=signs.__getitem__)
-    # One sign is too few among Latin letters: "Los Angeles", "MIT" and "Zürich" occur in English.
+    # One sign is too few among Latin letters: "Zürich" and "de facto" occur in English.
     return "en" if languages is _LATIN and signs[best] < 2 else best
 
 

@@ -10,7 +10,8 @@ from briefwire.text.terms import is_slight, terms
 _NAME = 1.5
 _SYNONYM = 0.6
 _SLIGHT = 0.3
-_CAPITALISED = re.compile(r"(?<![.?!] )(?<!^)\b[A-Z]\w+|\b\w+[A-Z]\w*")
+# Any word may open a sentence with a capital; there, only what follows shows it to be a name.
+_CAPITALISED = re.compile(r"(?<![.?!] )(?<!^)\b[A-Z]\w+|\b[A-Z]\w+(?= [A-Z]|:)|\b\w+[A-Z]\w*")
 # The words with which any question is asked, whatever it is about.
 _OF_ASKING = (
     "best compare comparison current describe difference effect explain find get give impact "

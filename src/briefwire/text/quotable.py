@@ -40,8 +40,8 @@ def quotability(sentence: str) -> float:
     tokens = count_tokens(sentence)
     if tokens < _SHORTEST_TOKENS or _CAPTION.match(sentence) or _FURNITURE.match(sentence):
         return 0.0
-    if _ENDS_SENTENCE.search(sentence):
-        return SENTENCE if tokens > _SHORTEST_TOKENS else 0.0
+    if _ENDS_SENTENCE.search(sentence) and not _only_names(sentence):
+        return SENTENCE
     if sentence.endswith((":", "：", "?", "？", "؟")) or sentence.isupper():
         return 0.0
     has_figure = bool(_FIGURE.search(_YEAR.sub("", sentence), 3))
@@ -61,6 +61,11 @@ def is_reference(line: str, *, under_references: bool) -> bool:
 
 def heads_references(line: str) -> bool:
     return len(line) < 40 and bool(_REFERENCES_HEADING.fullmatch(line))
+
+
+def _only_names(sentence: str) -> bool:
+    """Where there are capitals, a sentence has a verb or some other word without one."""
+    return all(not word[0].isalpha() or word[0].isupper() for word in sentence.split())
 
 
 def _in_title_case(line: str) -> bool:

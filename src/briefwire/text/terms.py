@@ -3,7 +3,7 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
@@ -20,7 +20,8 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Hiragana is mostly grammar, and these characters are; the words lie between them.
 _PARTICLES = re.compile("[\u3041-\u3096]+|[的了吗呢是]|[为為]?什[么麼]|如何|怎[么样麼樣]|哪些?")
-_LONGEST_STEMMED = 60
+_LONGEST_WORD = 60
+_MOST_REMEMBERED = 100_000
 
 
 def words(text: str) -> list[str]:
@@ -32,7 +33,7 @@ def words(text: str) -> list[str]:
 
 def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the content words, in order; for unspaced scripts, pairs of characters."""
-    return list(chain.from_iterable(map(_analyser(_primary(language)), words(text))))
+    return list(chain.from_iterable(map(_analyser(_primary(language)).__getitem__, text.split())))
 
 
 def keywords(text: str, language: str, limit: int) -> list[str]:
@@ -68,26 +69,37 @@ def _stop_words(language: str) -> frozenset[str]:
     return STOP_WORDS.get(language, STOP_WORDS["en"])
 
 
-@lru_cache(maxsize=8)
-def _analyser(language: str) -> Callable[[str], tuple[str, ...]]:
-    """From a word to its terms. Text repeats its words, so nearly every call is a cache hit."""
-    stop_words = _stop_words(language)
-    stemmer = _stemmer(language)
-    stemming = threading.Lock()  # A stemmer keeps state between its steps.
+class _Analyser(dict[str, tuple[str, ...]]):
+    """The terms of whatever stands between two spaces. Text repeats itself, so they are kept."""
 
-    @lru_cache(maxsize=1 << 16)
-    def analyse(word: str) -> tuple[str, ...]:
-        if word in stop_words:
-            return ()
-        if _UNSPACED.match(word):
-            return tuple(word[at : at + 2] for at in range(max(1, len(word) - 1)))
-        if len(word) <= _LONGEST_STEMMED:
-            with stemming:
-                word = stemmer.stemWord(word) or word
-        bare = word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
-        return (bare,) if bare else ()
+    def __init__(self, language: str) -> None:
+        self._stop_words = _stop_words(language)
+        self._stemmer = _stemmer(language)
+        self._stemming = threading.Lock()  # A stemmer keeps state between its steps.
 
-    return analyse
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        found = tuple(self._terms(chunk))
+        if len(chunk) <= _LONGEST_WORD:
+            if len(self) >= _MOST_REMEMBERED:
+                self.clear()
+            self[chunk] = found
+        return found
+
+    def _terms(self, chunk: str) -> Iterator[str]:
+        for word in words(chunk):
+            if _UNSPACED.match(word):
+                yield from (word[at : at + 2] for at in range(max(1, len(word) - 1)))
+            elif word not in self._stop_words and (stem := self._stem(word)):
+                yield stem
+
+    def _stem(self, word: str) -> str:
+        if len(word) <= _LONGEST_WORD:
+            with self._stemming:
+                word = self._stemmer.stemWord(word) or word
+        return word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+
+
+_analyser = lru_cache(maxsize=8)(_Analyser)
 
 
 def _stemmer(language: str) -> Stemmer.Stemmer:
