@@ -18,12 +18,19 @@ from briefwire.checking.grounds import Ground
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 CHANGES_PER_NUMBER = 5
+SPELT_OUT = (
+    "one|first two|second three|third four|fourth five|fifth six|sixth seven|seventh eight|eighth"
+    " nine|ninth ten|tenth eleven|eleventh twelve|twelfth"
+)
 
 
 def changed_claims(row: dict) -> Iterator[str]:
-    """The claim with one digit of one number changed, to a number that its source lacks."""
+    """The claim with one digit of one number changed, to one that its source lacks."""
     claim, chance = row["claim"], random.Random(row["id"])
     present = {n.replace(",", "").lstrip("0") for n in NUMBER.findall(row["source"])}
+    for value, words in enumerate(SPELT_OUT.split(), 1):
+        if re.search(rf"\b({words})\b", row["source"], re.IGNORECASE):
+            present.add(str(value))
     for match in NUMBER.finditer(claim):
         number = match[0]
         others = [

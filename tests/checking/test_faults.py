@@ -42,6 +42,8 @@ def check(statement, quote, language="en", working=(), **source):
         ("It pleased the World Health Organization.", "It pleased the WHO."),
         ("It is an Italian firm.", "The firm is from Italy."),
         ("It is made in Zurich.", "It is made in Zürich."),
+        ("It is made by Open Kettle.", "It is made by OpenKettle."),
+        ("It was led by Okafor.", "Team: Ann OkaforBen Lund"),
         ("Researchers found little.", "We found little."),
         ("It has 3 users.", "It has ３ users."),
         ("Run `make all` from setup.py first.", "In setup.py, run make all."),
@@ -196,9 +198,7 @@ def test_a_label_adds_no_figure_or_link(text, plain):
     assert is_plain(text, iter(["Node.js hosts, 2024", "https://hosts.example"])) is plain
 
 
-PIECES = (
-    "1 20 2020 0 , . - / % $ ½ ² ٣ 万 五 十 月 ſix two a half million May of per kg İ ( ) = * `"
-)
+PIECES = "1 20 2020 0 , . - / % $ ½ ² ٣ 万 五 十 月 ſix twıce two a half million May of per kg İ ( ) = * `"
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "])).map("".join) | st.text()
 
 
@@ -207,6 +207,11 @@ def test_any_text_gets_an_answer(statement, quote, working, language):
     found = check(statement, quote, language, [working])
     assert found == check(statement, quote, language, [working])
     assert all(fault.startswith("the ") for fault in found)
+
+
+@pytest.mark.parametrize("text", ["twıce", "a" + " hundred" * 400, "9" * 400, "`" * 900])
+def test_odd_text_supports_itself(text):
+    assert check(f"It is {text}.", f"It is {text}.") == []
 
 
 @given(st.integers(0, 10**12), st.integers(1, 10**6))

@@ -35,7 +35,6 @@ class ScriptedAsker:
 
     def __init__(self, window=128_000, budget=10**9, turns=lambda call: 20, **script):
         self.calls = []
-        self.refused = []
         self.left = budget
         self._window, self._turns, self._script = window, turns, script
         self._parents = []
@@ -46,7 +45,6 @@ class ScriptedAsker:
         call = Call(step, tier, reply.__name__, prompt, before + 1)
         assert call.tokens + max_tokens <= self._window, f"{step} overflows the window"
         if call.tokens + max_tokens > self.left:
-            self.refused.append(step)
             raise BudgetSpent("the budget is spent")
         self.calls.append(call)
         for _ in range(self._turns(call)):

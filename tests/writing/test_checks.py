@@ -157,7 +157,7 @@ async def test_only_a_clear_approval_of_that_very_statement_counts(second):
     body, asker = await written(
         SectionDraft=drafts(line("Filtering helps.", "e3")),
         StatementRulings=lambda call: {"rulings": rulings},
-        StatementRewrites=rewrites("Filtering helps."),
+        StatementRewrites=rewrites("Filtering helps.", working=["1 + 1 = 2"]),
     )
     assert "Filtering helps." not in checks(body)
     assert len(asker.asked("StatementRulings")) == 1

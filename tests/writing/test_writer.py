@@ -123,6 +123,16 @@ async def test_closing_sections_that_share_a_call_fail_apart():
     assert "Executive Summary" in set(titles(body)) - set(quoted_only(body))
 
 
+async def test_a_model_that_counts_parts_from_zero_is_understood():
+    def from_zero(call):
+        return {
+            "blocks": [{**block, "part": block["part"] - 1} for block in call.usual()["blocks"]]
+        }
+
+    usual = await write(*case(), ScriptedAsker())
+    assert await write(*case(), ScriptedAsker(SectionDraft=from_zero)) == usual
+
+
 async def test_a_failed_verdict_is_inconclusive():
     body = await write(
         *case(category="factcheck"), ScriptedAsker(VerdictDraft=fails(Failure("no")))

@@ -95,8 +95,10 @@ async def _ask_for(desk: Desk, assignment: Assignment, asker: Asker) -> list[Dra
 
 def _prose(parts: Sequence[Part], reply: SectionDraft, shown: Collection[str]) -> list[Draft]:
     drafts = [Draft(part) for part in parts]
+    # Some models count from zero.
+    first = min([1, *(block.part for block in reply.blocks)])
     for block in reply.blocks:
-        home = drafts[min(max(block.part, 1), len(drafts)) - 1]
+        home = drafts[min(block.part - first, len(drafts) - 1)]
         home.pieces += prose_piece(home.part, block, shown)
     return drafts
 

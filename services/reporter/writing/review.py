@@ -1,6 +1,6 @@
 """The judge, and the one rewrite that a failed line gets."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from briefwire.checking.faults import faults
@@ -18,7 +18,11 @@ from briefwire.services.reporter.writing.lines import (
     tidy,
     working_from,
 )
-from briefwire.services.reporter.writing.replies import StatementRewrites, StatementRulings
+from briefwire.services.reporter.writing.replies import (
+    StatementRewrite,
+    StatementRewrites,
+    StatementRulings,
+)
 from briefwire.services.reporter.writing.sizing import ruling_tokens
 from briefwire.text.tokens import count_tokens
 
@@ -97,16 +101,19 @@ class Review:
         shown = {name for line in lines for name in line.cites}
         for n, line in enumerate(lines, 1):
             new = next((rewrite for rewrite in reply.rewrites if _names(rewrite.id, n)), None)
-            before = (line.text, line.cites, line.working)
             if new is not None:
-                # A ruling or a conflict is about the evidence that it first cited.
-                cites = () if line.implies and not line.cell else cited_ids(new.cites, shown)
-                line.text, line.working = tidy(new.text), working_from(new.working)
-                line.cites = cites[:MOST_CITES] or line.cites
-            # Asking the judge again about the same words would only be a second throw of the dice.
-            if (line.text, line.cites, line.working) != before:
-                line.rewritten = True
-                check_in_code(self.desk, line, self.body)
+                self._take(line, new, shown)
+
+    def _take(self, line: Line, new: StatementRewrite, shown: Collection[str]) -> None:
+        before, fault = (line.text, line.cites, line.working), line.fault
+        # A ruling or a conflict is about the evidence that it first cited.
+        cites = () if line.implies and not line.cell else cited_ids(new.cites, shown)
+        line.text, line.working = tidy(new.text), working_from(new.working)
+        line.cites, line.rewritten = cites[:MOST_CITES] or line.cites, True
+        check_in_code(self.desk, line, self.body)
+        # Asking the judge again about the same words would only be a second throw of the dice.
+        if (line.text, line.cites, line.working) == before:
+            line.fault = fault
 
     def _material(self, lines: Sequence[Line], listed: list[str]) -> str:
         """The context of a quote is shown where a line draws on it."""

@@ -59,8 +59,9 @@ def _wording_faults(text: str, grounds: Grounds, language: str) -> Iterator[str]
     for quotation in () if translated else quotations_in(text):
         if not any(letters(quotation) in letters(ground.text) for ground in grounds):
             yield f'the quotation "{quotation}" is not in the evidence'
+    sources = [ground.vocabulary for ground in grounds]
     for name in names_in(_without_measures(text, language), language, translated):
-        if not is_known(name, [ground.vocabulary for ground in grounds], language):
+        if not is_known(name, sources, language):
             yield f'the name "{" ".join(name)}" is not in the evidence'
 
 

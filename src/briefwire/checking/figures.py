@@ -34,7 +34,7 @@ _HEDGES: dict[Hedge, str] = {
     "|mais de|hơn|超过",
     "under": "nearly|almost|under|below|less than|fewer than|knapp|près de|casi|quase|gần|近",
 }
-_YEARS = re.compile(r"(19|20)\d\d \d\d")
+_YEARS = re.compile(r"(19|20)\d\d[-–/]\d\d")
 _RANGE = re.compile(r" ?(?:[-–—/,±]|,? ?(?:to|and|or|vs\.?|versus|bis|à)) ?[$€£¥₹]?")
 
 
@@ -81,8 +81,8 @@ def figures_in(text: str, language: str) -> list[Figure]:
         if not found or match.start() >= found[-1].end:
             found.append(_figure(match, language))
     for n in range(len(found) - 1, 0, -1):
-        if _RANGE.fullmatch(text, found[n - 1].end, found[n].start):
-            found[n - 1], found[n] = _as_range(found[n - 1], found[n])
+        if between := _RANGE.fullmatch(text, found[n - 1].end, found[n].start):
+            found[n - 1], found[n] = _as_range(found[n - 1], between[0], found[n])
     return found
 
 
@@ -92,7 +92,8 @@ def _numbers(language: str) -> re.Pattern[str]:
     if words := numerals.words_of(language):
         kinds["word"] = rf"\b(?:{'|'.join(words)})\b"
     if language == "en":
-        kinds |= {"ratio": _RATIO, "english": numerals.IN_ENGLISH}
+        # In ASCII only, or ignoring case would let a dotless "ı" pass for an "i".
+        kinds |= {"ratio": f"(?a:{_RATIO})", "english": f"(?a:{numerals.IN_ENGLISH})"}
     named = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in kinds.items())
     # Trying every number word inside every other word is most of the cost.
     return re.compile(rf"(?:(?<![a-z])|(?![a-z]))(?=[\w.])(?:{named})", re.IGNORECASE)
@@ -143,7 +144,7 @@ def _ratio(words: str) -> tuple[Reading, ...]:
     return (Reading(share * 100, 5, unit=PERCENT), Reading(share, 0.05))
 
 
-def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
+def _as_range(low: Figure, between: str, high: Figure) -> tuple[Figure, Figure]:
     """In "$5-10 million" each end also has the scale and unit of the other; "2019-20" is 2020."""
     if not low.readings or not high.readings:
         return low, high
@@ -151,7 +152,7 @@ def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
     scale = last.scale if first.scale == 1 and first.digits <= last.digits else first.scale
     lower = first._replace(scale=scale, unit=first.unit or last.unit, per=first.per or last.per)
     upper = last._replace(unit=last.unit or first.unit)
-    if _YEARS.fullmatch(f"{low.numeral} {high.numeral}"):
+    if _YEARS.fullmatch(low.numeral + between + high.numeral):
         upper = Reading(float(low.numeral[:2] + high.numeral))
     if (lower, upper) == (first, last):
         return low, high

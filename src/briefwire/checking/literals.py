@@ -14,7 +14,7 @@ _DOTTED = re.compile(
     r"(?<![\w@.-])[\w@-]+(?:\.[\w@-]+)*\.[a-z]{2,}\b(?:\.\w+)*(?:/[^\s<>\"`”]*)?", re.I | re.A
 )
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]{0,200})?/?>", re.IGNORECASE)
-_CODE = re.compile(r"`+([^`]+)`+")
+_CODE = re.compile(r"`([^`]+)`")
 _QUOTATION = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
 _SHORTEST_QUOTATION = 4
 _CLOSERS = ".,;:!?)]'/"

@@ -10,13 +10,14 @@ from briefwire.checking.spelling import folded
 from briefwire.text.stopwords import STOP_WORDS, word_set
 
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_\u2e80-\uffff]+")
+_CAPITALISED = re.compile(r"[A-Z][a-zß-ÿ]{3,}")
 _JOINERS = frozenset({"of", "for", "and", "the", "de", "on"})
 _NOUNS_HAVE_CAPITALS = frozenset({"de", "lb"})
 _NO_NAME = word_set(
     "mr mrs ms dr prof st jr sr inc ltd corp co usd eur gbp"
     " monday tuesday wednesday thursday friday saturday sunday"
 )
-_OPENS_A_CLAUSE = re.compile(r"(?:\A|[.!?:;。]\s|[\"“„«(\[]|(?<!\w)')[\W_]*\Z")
+_OPENS_A_CLAUSE = re.compile(r"(?:\A|(?<!\b[A-Z])\.\s|[!?:;。]\s|[\"“„«(\[]|(?<!\w)')[\W_]*\Z")
 # The first word has a capital anyway. It is a name if it acts like one and looks like no noun.
 _ACTS = re.compile(
     r"'s\b| (?:et al|said|says|told|wrote|announced|acquired|launched|charges|costs|sells|offers"
@@ -51,6 +52,9 @@ class Vocabulary:
             return _root(key) in self._roots
         return len(key) >= _STEM and any(known.startswith(key[:_STEM]) for known in self._words)
 
+    def spells(self, word: str) -> bool:
+        return folded(word) in self._words
+
     @cached_property
     def acronyms(self) -> frozenset[str]:
         return frozenset(w.replace(".", "") for w in _WORD.findall(self.text) if w.isupper())
@@ -58,7 +62,9 @@ class Vocabulary:
     @cached_property
     def _words(self) -> frozenset[str]:
         words = [w.replace(".", "") for w in _WORD.findall(folded(f"{self.text} {self.site}"))]
-        return frozenset([*words, *map("".join, pairwise(words))])
+        # Text taken from a page often runs two names together, or splits one.
+        parted = folded(" ".join(_CAPITALISED.findall(self.text))).split()
+        return frozenset([*words, *parted, *map("".join, pairwise(words))])
 
     @cached_property
     def _roots(self) -> frozenset[str]:
@@ -82,6 +88,8 @@ def is_known(name: tuple[str, ...], sources: Sequence[Vocabulary], language: str
     """
     initials = "".join(word[0] for word in name)
     if len(name) > 1 and any(initials in source.acronyms for source in sources):
+        return True
+    if len(name) > 1 and any(source.spells("".join(name)) for source in sources):
         return True
     missing = [w for w in name if not any(source.has(w, language == "en") for source in sources)]
     return not missing or (len(name) >= _LONG_NAME and len(missing) == 1 and missing[0].isalpha())
@@ -112,7 +120,8 @@ def _named_words(text: str, capitals_tell: bool, translated: bool) -> Iterator[r
             continue
         if word.isalpha() and word.istitle():
             opens = _OPENS_A_CLAUSE.search(text, max(0, match.start() - 6), match.start())
-            named = capitals_tell and (not opens or _opens_as_a_name(match))
+            common = word.lower() in STOP_WORDS["en"]
+            named = capitals_tell and not common and (not opens or _opens_as_a_name(match))
         else:
             acronym = word.replace(".", "").isalpha() and word.removesuffix("s").isupper()
             named = word != word.lower() and not (acronym and translated)
@@ -121,6 +130,5 @@ def _named_words(text: str, capitals_tell: bool, translated: bool) -> Iterator[r
 
 
 def _opens_as_a_name(match: re.Match[str]) -> bool:
-    word = match[0].lower()
-    common = word in STOP_WORDS["en"] or _NOUN.fullmatch(word)
-    return not common and _ACTS.match(match.string, match.end()) is not None
+    is_noun = _NOUN.fullmatch(match[0].lower())
+    return not is_noun and _ACTS.match(match.string, match.end()) is not None

@@ -36,9 +36,9 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "bil
 _SMALL = "|".join(_ENGLISH.split())
 _ONES = "|".join(_ENGLISH.split()[1:10] + _ORDINALS.split()[:9])
 _BELOW_100 = rf"(?:(?:{'|'.join(_TENS.split())})(?:[- ](?:{_ONES}))?|{_SMALL})(?=\b|fold)"
-_SCALED = rf"(?:{_BELOW_100}|a)(?: (?:{'|'.join(_SCALES)})\b)+"
+_SCALED = rf"(?:{_BELOW_100}|a)(?: (?:{'|'.join(_SCALES)})\b){{1,3}}"
 IN_ENGLISH = (
-    rf"\b(?:{_SCALED}(?: (?:and )?(?:{_SCALED}|{_BELOW_100}))*|{_BELOW_100}"
+    rf"\b(?:{_SCALED}(?: (?:and )?(?:{_SCALED}|{_BELOW_100})){{0,4}}|{_BELOW_100}"
     rf"|(?:{'|'.join(ORDINALS)})\b)"
 )
 IN_HAN = "[一二两三四五六七八九十][零〇一二两三四五六七八九十百千万亿億]{0,15}"
