@@ -198,7 +198,8 @@ def test_a_label_adds_no_figure_or_link(text, plain):
     assert is_plain(text, iter(["Node.js hosts, 2024", "https://hosts.example"])) is plain
 
 
-PIECES = "1 20 2020 0 , . - / % $ ½ ² ٣ 万 五 十 月 ſix twıce two a half million May of per kg İ ( ) = * `"
+PIECES = "1 20 2020 0 , . - / % $ ½ ² ٣ 万 五 十 月 ſix twıce"
+PIECES += " two a half million May of per kg İ ( ) = * `"
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "])).map("".join) | st.text()
 
 
