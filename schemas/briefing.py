@@ -1,6 +1,6 @@
 """The briefing, as published in JSON. HTML and Markdown are rendered from it alone."""
 
-from datetime import date
+import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -31,7 +31,7 @@ class Listing(Record):
     via: str = ""
     """The name of the source that found it."""
     author: str = ""
-    published: date | None = None
+    published: datetime.date | None = None
     credibility: Rating | None = None
     engagement: Engagement | None = None
     copy_of: str | None = None
@@ -45,6 +45,8 @@ class Source(Listing):
     sha256: str
     """Of `text` in UTF-8."""
     marks: tuple[Mark, ...] = ()
+    key: str = ""
+    """For an item that its source reads through an API, the handle to read it again by."""
 
 
 class Consulted(Listing):
@@ -255,7 +257,7 @@ class Briefing(Record):
     topic: str
     category: Category
     status: Status
-    date: date
+    date: datetime.date
     language: str = "en"
     focus: str = ""
     recency_days: int | None = None
@@ -266,7 +268,7 @@ class Briefing(Record):
     sources: tuple[Source, ...] = ()
     consulted: tuple[Consulted, ...] = ()
     gaps: tuple[Gap, ...] = ()
-    changed_since: date | None = None
+    changed_since: datetime.date | None = None
     """The date of the briefing that this one refreshes."""
     changes: tuple[Change, ...] = ()
     coverage: tuple[Coverage, ...] = ()

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from briefwire.schemas.briefing import Gap, Status, Usage
+from briefwire.schemas.briefing import Check, Gap, Status, Tally, Usage
 from briefwire.schemas.event import Event
 from briefwire.schemas.findings import Extraction
 from briefwire.schemas.pages import Skipped, SourceProfile
@@ -147,6 +147,11 @@ class ReportPublished(Event):
     briefing: str
     """The digest that its JSON is stored under."""
     usage: Usage
+    seconds: float
+    checks: dict[Check, int]
+    """How many statements there are of each kind."""
+    tally: Tally
+    changes: int = 0
     events: int
     """How many of the run's events it was made from."""
     salvaged: bool = False
@@ -161,3 +166,18 @@ class ResearchEnded(Event):
 
     status: Status
     reason: str = ""
+
+
+PUBLIC_EVENTS = (
+    ResearchAccepted,
+    TopicDecomposed,
+    PlanApproved,
+    QueriesPlanned,
+    ResultsFound,
+    UrlsSelected,
+    ContentFetched,
+    FindingsExtracted,
+    RoundDecided,
+    ReportPublished,
+    ResearchEnded,
+)

@@ -84,6 +84,8 @@ class CallStarted(Event):
     step: str
     attempt: int
     service: str
+    """A model's tier, or a source's name."""
+    model: str = ""
     holder: str
     ceiling: Usage
 

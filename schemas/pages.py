@@ -65,6 +65,10 @@ class SourceProfile(Record):
     max_queries: int = 24
     """Per round."""
     requests_per_second: float | None = None
+    burst: int = 1
+    """How many requests may start together, where the quota is counted by the minute."""
+    reads_count: bool = True
+    """Whether reading an item counts against that rate, as a search does."""
     reads: bool = False
     """Whether it reads its own hits. Set from the source's methods."""
 

@@ -145,6 +145,8 @@ class ResearchRequest(Record):
     """In seconds."""
     review: bool = False
     fresh: bool = False
+    callback_url: Annotated[str, StringConstraints(pattern=r"^https?://\S{1,2000}$")] | None = None
+    """Gets a signed message when the run ends."""
 
     @model_validator(mode="after")
     def _within_size(self) -> "ResearchRequest":

@@ -48,7 +48,9 @@ class Budget(Record):
     def tokens_at(self, price: Price | None) -> int:
         """How many tokens this buys, if up to a quarter of them are the model's own."""
         rate = price.of(3, 1) / 4 if price else 0
-        return min(self.tokens, int(self.usd / rate)) if rate and self.usd is not None else self.tokens
+        return (
+            min(self.tokens, int(self.usd / rate)) if rate and self.usd is not None else self.tokens
+        )
 
 
 class Limits(Record):

@@ -1,5 +1,7 @@
 """The pieces of work that events carry from one service to the next."""
 
+import re
+
 from briefwire.schemas.base import Record
 from briefwire.schemas.pages import Hit, Outcome
 
@@ -37,7 +39,6 @@ class OpenQuestion(Record):
     question: str
     missing: str
     queries: tuple[str, ...] = ()
-    keywords: str = ""
 
 
 class Carried(Record):
@@ -56,3 +57,8 @@ class Claim(Record):
 
     version: int = 1
     round: int
+
+
+def query_key(text: str) -> frozenset[str]:
+    """Equal for queries that differ only in case, punctuation or the order of words."""
+    return frozenset(re.findall(r"\w+", text.casefold()))

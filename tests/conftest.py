@@ -1,3 +1,4 @@
+import contextlib
 import ipaddress
 import os
 import socket
@@ -6,10 +7,25 @@ import pytest
 from aiohttp import web
 from hypothesis import settings
 
+from benchmarks.closed_web.server import ClosedWeb
+from briefwire.connection import open_bus
+from briefwire.settings import load_settings
+from tests.support import corpus, servers
+from tests.support.commands import Commands
+from tests.support.system import System
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-OUTSIDE_SETTINGS = ("BRIEFWIRE_", "OPENROUTER_", "OPENAI_", "TAVILY_", "GITHUB_TOKEN", "REDDIT_")
+OUTSIDE_SETTINGS = (
+    "BRIEFWIRE_",
+    "OPENROUTER_",
+    "OPENAI_",
+    "TAVILY_",
+    "GITHUB_TOKEN",
+    "REDDIT_",
+    "YOUTUBE_",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +61,59 @@ async def serve():
     yield start
     for runner in runners:
         await runner.cleanup()
+
+
+@pytest.fixture
+def setenv(monkeypatch):
+    """`setenv(run_timeout=5)` sets BRIEFWIRE_RUN_TIMEOUT; a dict gives whole names."""
+
+    def apply(whole=None, **short):
+        named = {f"BRIEFWIRE_{name.upper()}": value for name, value in short.items()}
+        for name, value in {**(whole or {}), **named}.items():
+            monkeypatch.setenv(name, str(value))
+
+    return apply
+
+
+@pytest.fixture
+async def closed_web(setenv):
+    """A small web to search and fetch. No other source is allowed, and no model is set."""
+    async with ClosedWeb(corpus.documents()).running() as running:
+        setenv(running.environment(model=False))
+        yield running
+
+
+@pytest.fixture
+def model(closed_web, setenv):
+    """Sets the stand-in model, and gives the meter that sees its calls."""
+    setenv(closed_web.environment(model=True))
+    return closed_web.meter
+
+
+@pytest.fixture
+def nats_url(tmp_path, setenv):
+    with servers.any_server(tmp_path / "nats") as url:
+        setenv(nats_url=url, shutdown_timeout=0.01)
+        yield url
+
+
+@pytest.fixture
+async def link(nats_url):
+    async with open_bus(load_settings()) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def system(closed_web, link):
+    async with contextlib.AsyncExitStack() as closing:
+        yield System(link, closing)
+
+
+@pytest.fixture
+async def briefwire(setenv):
+    """The command, with only the user's own documents allowed until a test allows more."""
+    setenv(nats_server=servers.binary())
+    if "BRIEFWIRE_SOURCES" not in os.environ:
+        setenv(sources="documents")
+    async with contextlib.aclosing(Commands()) as commands:
+        yield commands

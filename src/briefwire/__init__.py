@@ -1,0 +1,1 @@
+"""Deep research in which every statement leads to an exact quote."""

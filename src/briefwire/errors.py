@@ -67,6 +67,10 @@ class UnknownRun(BriefwireError):
     """No run has this id, or it was deleted."""
 
 
+class NotReady(BriefwireError):
+    """The run is not at the point where this can be done."""
+
+
 class Unavailable(BriefwireError):
     """The NATS server cannot be reached or started."""
 

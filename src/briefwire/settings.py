@@ -1,9 +1,9 @@
-"""Every setting, read from the environment or `.env` with the prefix `BRIEFWIRE_`."""
+"""The settings that services share, read from the environment or `.env` with the prefix `BRIEFWIRE_`."""
 
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import platformdirs
 from dotenv import dotenv_values
@@ -15,12 +15,13 @@ from briefwire.schemas.request import Names, Seconds, first_problem
 
 ENV_FILE = ".env"
 
+Group = TypeVar("Group", bound="SettingsGroup")
 Count = Annotated[int, Field(ge=1)]
 NameList = Annotated[Names, NoDecode]
 
 
-class Settings(BaseSettings):
-    """The models and the sources have families of settings, which they read through `lookup`."""
+class SettingsGroup(BaseSettings):
+    """A service with settings of its own declares them in a subclass."""
 
     model_config = SettingsConfigDict(
         env_prefix="BRIEFWIRE_",
@@ -31,6 +32,10 @@ class Settings(BaseSettings):
         frozen=True,
         protected_namespaces=(),
     )
+
+
+class Settings(SettingsGroup):
+    """The models and the sources have families of settings, which they read through `lookup`."""
 
     home: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
         default_factory=lambda: platformdirs.user_data_path("briefwire")
@@ -81,8 +86,12 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    return load(Settings)
+
+
+def load(group: type[Group]) -> Group:
     try:
-        return Settings()
+        return group()
     except ValidationError as error:
         field, problem = first_problem(error)
         raise UsageError(f"BRIEFWIRE_{field.upper()}: {problem}") from None

@@ -52,6 +52,8 @@ class GitHub:
             max_query_characters=100,
             max_queries=8 if self._token else 3,
             requests_per_second=(30 if self._token else 10) / 60,
+            burst=3,
+            reads_count=False,
         )
 
     async def search(self, query: Query) -> list[Hit]:

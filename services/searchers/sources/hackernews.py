@@ -56,6 +56,7 @@ class HackerNews:
         max_query_characters=100,
         max_queries=8,
         requests_per_second=10_000 / 3600,
+        burst=8,
     )
 
     def __init__(self, context: Context) -> None:

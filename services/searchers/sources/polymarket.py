@@ -70,6 +70,8 @@ class Polymarket:
         max_query_characters=80,
         max_queries=4,
         requests_per_second=35,
+        burst=4,
+        reads_count=False,
     )
 
     def __init__(self, context: Context) -> None:

@@ -49,6 +49,7 @@ class Reddit:
         max_query_characters=200,
         max_queries=6,
         requests_per_second=100 / 60,
+        burst=6,
     )
 
     def __init__(self, context: Context) -> None:

@@ -15,7 +15,12 @@ class Result(Item):
 
 class Tavily:
     # The rate is that of a development key.
-    profile = SourceProfile(name="tavily", max_query_characters=400, requests_per_second=100 / 60)
+    profile = SourceProfile(
+        name="tavily",
+        max_query_characters=400,
+        requests_per_second=100 / 60,
+        burst=24,
+    )
 
     def __init__(self, context: Context) -> None:
         key = context.setting("TAVILY_API_KEY")

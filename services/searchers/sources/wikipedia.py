@@ -58,6 +58,7 @@ class Wikipedia:
             max_query_characters=300,
             max_queries=8 if contact else 3,
             requests_per_second=(200 if contact else 10) / 60,
+            burst=3,
         )
 
     async def search(self, query: Query) -> list[Hit]:

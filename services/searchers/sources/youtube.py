@@ -68,6 +68,7 @@ class YouTube:
         max_query_characters=100,
         max_queries=2,
         requests_per_second=1,
+        burst=2,
     )
 
     def __init__(self, context: Context) -> None:

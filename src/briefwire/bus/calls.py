@@ -32,6 +32,9 @@ class Call:
     round: int
     step: str
     service: str
+    model: str = ""
+    request: str = ""
+    """The text that is sent. It is not stored."""
     make: Callable[[], Awaitable[tuple[str, Usage]]]
     """Gives the reply and its cost, or raises a `Failure`."""
     ceiling: Usage
@@ -73,10 +76,13 @@ async def _attempt(log: RunLog, call: Call, attempt: int) -> CallFinished:
 
     busy = await log.link.client.subscribe(f"busy.{holder}", cb=answer)
     try:
-        announced = CallStarted(**blank.model_dump(), holder=holder, ceiling=call.ceiling)
+        announced = CallStarted(
+            **_fields(blank, None), model=call.model, holder=holder, ceiling=call.ceiling
+        )
         started = await log.publish(announced)
         if started.holder == holder:
-            return await log.publish(await _make(call, blank))
+            with log.link.observer.calling(started, call.request):
+                return await log.publish(await _make(call, blank))
         if finished := await _wait_for_holder(log, started):
             return finished
         lost = Lost("the worker that was making the call stopped")
@@ -92,7 +98,11 @@ async def _make(call: Call, blank: CallFinished) -> CallFinished:
         reply, usage = await call.make()
     except Failure as error:
         refused = Usage(model_calls=call.ceiling.model_calls)
-        reply, usage, failure = "", call.ceiling if isinstance(error, Unanswered) else refused, error
+        reply, usage, failure = (
+            "",
+            call.ceiling if isinstance(error, Unanswered) else refused,
+            error,
+        )
     seconds = round(time.monotonic() - began, 3)
     return CallFinished(**_fields(blank, failure), reply=reply, usage=usage, seconds=seconds)
 

@@ -49,7 +49,8 @@ class Dispatcher:
                 if await attempt.is_needless():
                     return None
                 if delivery.sequence not in self._too_new:
-                    return await attempt.make(delivery)
+                    with self._link.observer.handling(self._duty.name, address, delivery.headers):
+                        return await attempt.make(delivery)
             except NewerVersion as error:
                 logger.warning("left for a newer worker", reason=str(error))
                 self._too_new.append(delivery.sequence)
@@ -62,7 +63,7 @@ class _Attempt:
         self._handler = duty.handler
         self._address = address
         self._log = RunLog(link, address.run, address.pool)
-        emits = (*duty.handler.emits, CallStarted, CallFinished)
+        emits: tuple[type[Event], ...] = (*duty.handler.emits, CallStarted, CallFinished)
         self._handler_log = RunLog(link, address.run, address.pool, emits)
 
     async def is_needless(self) -> bool:
@@ -93,7 +94,7 @@ class _Attempt:
     async def _was_deleted(self) -> bool:
         """A handler that was busy during a deletion may have written since."""
         log = self._log
-        return bool(await log.get(ResearchEnded)) and not await log.get(ResearchRequested)
+        return not await log.has(ResearchRequested) and await log.has(ResearchEnded)
 
     async def _failed(self, event: Event | None, error: Exception) -> Later | None:
         logger.warning("handler failed", error=describe(error), exc_info=error)

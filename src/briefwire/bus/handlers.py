@@ -42,12 +42,13 @@ def handler(
     give_up: Callable[[E, RunLog, str], Awaitable[object]] | None = None,
     waits: bool = False,
     when_stopped: bool = False,
+    name: str = "",
 ) -> Callable[[Callable[[E, RunLog, Tools], Awaitable[Later | None]]], Handler[E, Tools]]:
     """Declare a handler: the event that it consumes, then those that it may emit."""
 
     def declare(handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]) -> Handler[E, Tools]:
-        name = handle.__name__.replace("_", "-")
-        return Handler(name, consumes, emits, handle, give_up, waits, when_stopped)
+        label = name or handle.__name__.replace("_", "-")
+        return Handler(label, consumes, emits, handle, give_up, waits, when_stopped)
 
     return declare
 

@@ -16,6 +16,7 @@ import structlog
 from nats.aio.client import Client
 from nats.js.errors import APIError
 
+from briefwire.bus.observer import Observer
 from briefwire.errors import Failure, Full, Unavailable, describe
 
 T = TypeVar("T")
@@ -45,7 +46,10 @@ class Link:
         self.jetstream = self.client.jetstream(timeout=REQUEST_SECONDS)
         self.patience = patience
         """How long an outage may last before it is an error. None waits for ever."""
-        self.connected_at = 0.0
+        self.opened_at = self.connected_at = time.time()
+        self.observer = Observer()
+        self.full: Full | None = None
+        """Set once the store has refused a write."""
         self._last_error: Exception | None = None
 
     async def connect(
@@ -73,8 +77,21 @@ class Link:
         except (OSError, ValueError, nats.errors.Error) as error:
             where = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in servers)
             cause = describe(self._last_error or error)
-            raise Unavailable(f"cannot connect to NATS at {where or 'that URL'} ({cause})") from None
+            raise Unavailable(
+                f"cannot connect to NATS at {where or 'that URL'} ({cause})"
+            ) from None
         await self._note_connected()
+
+    @property
+    def server_info(self) -> dict[str, Any]:
+        return self.client._server_info
+
+    async def closed(self) -> None:
+        """Raise once the server has closed the connection for good, as it does to a revoked key."""
+        while not self.client.is_closed:
+            await asyncio.sleep(1)
+        cause = describe(self.client.last_error) if self.client.last_error else "no reason given"
+        raise Unavailable(f"NATS closed the connection ({cause})")
 
     async def close(self) -> None:
         with contextlib.suppress(OSError, nats.errors.Error):
@@ -100,7 +117,8 @@ class Link:
                     return await operation()
             except APIError as error:
                 if error.err_code in _NO_ROOM and "closed" not in str(error.description):
-                    raise Full(f"the NATS store is full ({error.description})") from None
+                    self.full = Full(f"the NATS store is full ({error.description}); delete runs")
+                    raise self.full from None
                 if error.code not in (None, 500, 503) and error.err_code != _RACING:
                     raise
             except (OSError, nats.errors.Error):

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection
 from typing import TypeVar
 
 from nats.aio.msg import Msg
@@ -17,7 +17,7 @@ from briefwire.bus.versions import Model, NewerVersion, decode
 from briefwire.errors import BriefwireError
 from briefwire.schemas.event import WHOLE, Event
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import ResearchRequested, StopRequested
+from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 
 E = TypeVar("E", bound=Event)
 
@@ -45,12 +45,20 @@ class RunLog:
         event = event.model_copy(update={"run": self.run})
         data = event.model_dump_json().encode()
         subject = self._subject(kind, event.round, event.part)
-        stored = await self.link.once(streams.EVENTS, subject, data)
-        return event if stored == data else decode(kind, stored)
+        observer = self.link.observer
+        if (
+            stored := await self.link.once(streams.EVENTS, subject, data, observer.headers())
+        ) != data:
+            return decode(kind, stored)
+        observer.published(event)
+        return event
 
     async def get(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E | None:
         stored = await self.link.last(streams.EVENTS, self._subject(kind, round, part))
         return decode(kind, stored.data) if stored else None
+
+    async def has(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> bool:
+        return await self.link.last(streams.EVENTS, self._subject(kind, round, part)) is not None
 
     async def require(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E:
         """An event that came before the one in hand, so that only a deletion can have taken it."""
@@ -61,7 +69,7 @@ class RunLog:
         raise LookupError(f"the log has no {kind.name} for round {round}")
 
     async def is_over(self) -> bool:
-        return any(await asyncio.gather(self.get(StopRequested), self.get(ResearchEnded)))
+        return any(await asyncio.gather(self.has(StopRequested), self.has(ResearchEnded)))
 
     async def store(self, record: BaseModel) -> str:
         """Keep something too large for an event. Returns its digest."""
@@ -79,8 +87,10 @@ class RunLog:
                 kind = Event.kinds[Address.parse(stored.subject).name]
                 yield stored.sequence, decode(kind, stored.data)
 
-    async def follow(self, after: int = 0) -> AsyncIterator[tuple[int, Event]]:
-        """The events as they come, up to and including the end.
+    async def follow(
+        self, after: int = 0, check: Callable[[], None] = lambda: None
+    ) -> AsyncGenerator[tuple[int, Event], None]:
+        """The events as they come, up to and including the end. `check` may raise meanwhile.
 
         The stream is the only source. A plain subscription just says when to look, so nothing
         is missed when the server restarts, where an ordered consumer would stall.
@@ -94,6 +104,7 @@ class RunLog:
         try:
             pause, ended = 0.01, await self.get(ResearchEnded)
             while True:
+                check()
                 stirred.clear()
                 async for sequence, event in self.read(after):
                     after = sequence
@@ -114,8 +125,10 @@ class RunLog:
 
     async def first_sequence(self) -> int:
         """Where the run begins in the stream, which spares a search through older runs."""
-        stored = await self.link.last(streams.EVENTS, self._subject(ResearchRequested))
-        return stored.sequence if stored else 1
+        for kind in (ResearchRequested, ResearchRejected, ResearchEnded):
+            if stored := await self.link.last(streams.EVENTS, self._subject(kind)):
+                return stored.sequence
+        return 1
 
     async def erase(self) -> None:
         """Remove all but the end, which keeps a redelivery from reviving the run."""

@@ -7,28 +7,32 @@ from briefwire.bus import streams
 from briefwire.bus.link import Link
 from briefwire.digests import short_hash
 
+_REMEMBERED_LANES = 1000
+
 
 class Pacer:
     """Rate limits that hold across replicas: each request claims a time slot, then waits for it."""
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._last_tried: dict[str, float] = {}
+        self._last_tried: dict[str, int] = {}
 
-    async def wait(self, name: str, interval: float) -> None:
-        """Return once a request to `name` may start; they start `interval` seconds apart."""
+    async def wait(self, name: str, interval: float, burst: int = 1) -> None:
+        """Return once a request to `name` may start. They start `interval` seconds apart.
+
+        Slots that went unused just now may be caught up on, `burst` at a time.
+        """
         lane = f"{streams.prefix(streams.PACE)}.{short_hash(name, str(interval))}"
         claimant = secrets.token_bytes(8)
         while True:
-            now = time.time()
-            self._last_tried = {key: at for key, at in self._last_tried.items() if at > now}
-            start = max(now, self._last_tried.get(lane, 0.0) + interval / 2)
-            if start - now > streams.PACE_SECONDS / 2:
+            earliest = math.ceil(time.time() / interval) - (burst if burst > 1 else 0)
+            slot = max(earliest, self._last_tried.get(lane, 0) + 1)
+            if slot * interval - time.time() > streams.PACE_SECONDS / 2 + interval:
                 # A claim this far ahead would expire before its time came.
                 await asyncio.sleep(streams.PACE_SECONDS / 4)
                 continue
-            slot = math.ceil(start / interval)
-            self._last_tried[lane] = slot * interval
+            if len(self._last_tried) > _REMEMBERED_LANES:
+                self._last_tried.clear()
+            self._last_tried[lane] = slot
             if await self._link.once(streams.PACE, f"{lane}.{slot}", claimant) == claimant:
-                await asyncio.sleep(slot * interval - time.time())
-                return
+                return await asyncio.sleep(slot * interval - time.time())

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import partial
 
 from nats.js import api
 from nats.js.errors import NotFoundError
@@ -61,7 +62,8 @@ async def ensure_streams(link: Link, replicas: int) -> None:
     ]
     buckets = [api.KeyValueConfig(name, replicas=replicas) for name in (RUNS, TOPICS, WATCHES)]
     buckets.append(api.KeyValueConfig(WORKERS, replicas=replicas, ttl=600))
-    await asyncio.gather(*(_ensure(link, config) for config in [*streams, *buckets]))
+    ensure = partial(_ensure, link)
+    await asyncio.gather(*map(ensure, streams), *map(ensure, buckets))
 
 
 async def _ensure(link: Link, config: api.StreamConfig | api.KeyValueConfig) -> None:
@@ -79,7 +81,7 @@ async def _ensure(link: Link, config: api.StreamConfig | api.KeyValueConfig) -> 
 
 
 def _check_server(link: Link, replicas: int) -> None:
-    info = link.client._server_info
+    info = link.server_info
     clustered = replicas > 1 or bool(info.get("cluster"))
     oldest = OLDEST_CLUSTER if clustered else OLDEST_SERVER
     if version_of(info["version"]) < oldest:

@@ -62,8 +62,9 @@ async def working(
     signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
     renew = partial(_renew, Presence(link, pool), signs, ack_wait)
     await renew()
-    jobs = [*(c.run for c in consumers), partial(_repeat, renew, ack_wait / 3), *workload.loops]
-    tasks = [asyncio.ensure_future(job()) for job in jobs]
+    tasks = [asyncio.ensure_future(consumer.run()) for consumer in consumers]
+    tasks.append(asyncio.ensure_future(_repeat(renew, ack_wait / 3)))
+    tasks.extend(asyncio.ensure_future(loop()) for loop in workload.loops)
     try:
         yield
     finally:

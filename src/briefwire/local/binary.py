@@ -32,10 +32,9 @@ def find_server(named: Path | None, say: Callable[[str], None]) -> Path:
         return named
     cached = platformdirs.user_cache_path("briefwire") / NAME
     installed = shutil.which(NAME, path=os.pathsep.join([*os.get_exec_path(), *SYSTEM_FOLDERS]))
-    for candidate in filter(None, (installed, cached)):
-        if _is_usable(Path(candidate)):
-            return Path(candidate)
-    return _download(cached, say)
+    if installed and _is_usable(Path(installed)):
+        return Path(installed)
+    return cached if _is_usable(cached) else _download(cached, say)
 
 
 def server_version(binary: Path) -> tuple[int, ...]:

@@ -29,6 +29,15 @@ wait "$server"
 """
 
 
+def check_disk(home: Path) -> None:
+    """A server that runs out of disk turns JetStream off, so stop well before."""
+    if home.is_dir() and shutil.disk_usage(home).free < LEAST_FREE_BYTES:
+        raise Full(
+            f"the disk that holds {home} has under {LEAST_FREE_BYTES // 2**20} MB free; "
+            "make room, or set BRIEFWIRE_HOME"
+        )
+
+
 class PrivateServer:
     def __init__(self, home: Path, binary: Path | None, say: Callable[[str], None]) -> None:
         self.folder = home / "nats"
@@ -48,17 +57,9 @@ class PrivateServer:
         except TimeoutError:
             raise Unavailable(f"nats-server did not start; see {self._log}") from None
         except OSError as error:
-            self.check_disk()
+            check_disk(self.folder.parent)
             where = self.folder.parent
             raise Unavailable(f"cannot use {where} (BRIEFWIRE_HOME): {error.strerror}") from None
-
-    def check_disk(self) -> None:
-        """A server that runs out of disk turns JetStream off, so stop well before."""
-        if self.folder.is_dir() and shutil.disk_usage(self.folder).free < LEAST_FREE_BYTES:
-            raise Full(
-                f"the disk that holds {self.folder.parent} has under "
-                f"{LEAST_FREE_BYTES // 2**20} MB free; make room or set BRIEFWIRE_HOME"
-            )
 
     async def stop(self) -> None:
         if (process := self._process) and process.stdin:
@@ -79,7 +80,7 @@ class PrivateServer:
             os.close(lock)
         while not (url := await self._running_url()):
             if process.poll() is not None:
-                self.check_disk()
+                check_disk(self.folder.parent)
                 said = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
                 raise Unavailable(f"nats-server stopped as it started: {said}")
             await asyncio.sleep(0.01)

@@ -117,6 +117,8 @@ class Models:
             round=self.round,
             step=f"{re.sub(r'[^A-Za-z0-9]+', '-', step)}_{asked[:10]}",
             service=tier,
+            model=spec.name,
+            request=f"{question.instructions}\n\n{question.material}",
             make=make,
             ceiling=ceiling,
             gate=turn,

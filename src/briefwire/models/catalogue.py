@@ -27,8 +27,9 @@ async def describe_model(endpoint: Endpoint) -> ModelSpec:
     if listed.get("litellm_provider") != provider:
         listed = {}
     prompt, completion = listed.get("input_cost_per_token"), listed.get("output_cost_per_token")
-    known = prompt is not None and completion is not None
-    listed_price = Price(prompt=prompt * 1e6, completion=completion * 1e6) if known else None
+    listed_price = None
+    if prompt is not None and completion is not None:
+        listed_price = Price(prompt=prompt * 1e6, completion=completion * 1e6)
     return ModelSpec(
         name=endpoint.model,
         window=endpoint.window or listed.get("max_input_tokens") or UNKNOWN_WINDOW,

@@ -54,7 +54,9 @@ class _TierSettings:
         if base_url and not base_url.startswith(("http://", "https://")):
             raise UsageError(f"{self._name('_BASE_URL')} must begin with http:// or https://")
         # The `ollama/` route reports a reply that was cut off as complete.
-        model = model.replace("ollama/", "ollama_chat/", 1) if model.startswith("ollama/") else model
+        model = (
+            model.replace("ollama/", "ollama_chat/", 1) if model.startswith("ollama/") else model
+        )
         provider_key = f"{model.partition('/')[0].upper()}_API_KEY"
         own_key = self._value("_API_KEY") or not self._lookup(provider_key)
         key_setting = self._name("_API_KEY") if own_key else provider_key

@@ -46,6 +46,8 @@ def _over_quota_alone(said: str) -> bool:
 
 
 def _provider_words(error: Exception, endpoint: Endpoint) -> str:
-    said = re.sub(r"^(litellm\.)?(\w+(Error|Exception)\s*[:-]\s*)+", "", " ".join(str(error).split()))
+    said = re.sub(
+        r"^(litellm\.)?(\w+(Error|Exception)\s*[:-]\s*)+", "", " ".join(str(error).split())
+    )
     said = re.sub(r"(?<=://)[^/\s]*@", "", said)
     return said.replace(endpoint.key, "[key]") if endpoint.key else said

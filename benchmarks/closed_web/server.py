@@ -1,0 +1,119 @@
+"""A corpus served as Tavily, SearXNG and web pages, beside an OpenAI-compatible stand-in model."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable, Iterable
+from html import escape
+from urllib.parse import quote
+
+from aiohttp import web
+
+from benchmarks import replies
+from benchmarks.closed_web.corpus import Corpus
+from benchmarks.closed_web.meter import Latency, Meter, Request, tokens
+
+MENU = " ".join(f'<a href="/#{name}">{name}</a>' for name in ("News", "About", "Sign in"))
+PAGE = """<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title></head>
+<body><header><nav>{menu}</nav></header>
+<div class="banner">We use cookies to improve your visit. <button>Accept</button></div>
+<main><article><h1>{title}</h1><time>{published}</time>{paragraphs}</article></main>
+<footer>{menu}<p>Privacy policy. Terms of use.</p></footer></body></html>"""
+
+
+class ClosedWeb:
+    def __init__(
+        self,
+        documents: Iterable[dict],
+        latency: Latency | None = None,
+        reply: Callable[[dict], str | None] = replies.reply,
+    ) -> None:
+        self.corpus = Corpus(documents)
+        self.meter = Meter()
+        self.latency = latency or Latency()
+        self.reply = reply
+        self.url = ""
+        self.app = web.Application(client_max_size=2**26)
+        self.app.router.add_route("*", "/search", self._search)
+        self.app.router.add_get("/page/{id:.+}", self._page)
+        self.app.router.add_post("/v1/chat/completions", self._chat)
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator["ClosedWeb"]:
+        runner = web.AppRunner(self.app, handler_cancellation=True, shutdown_timeout=0.1)
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+            self.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
+            yield self
+        finally:
+            await runner.cleanup()
+
+    def environment(self, model: bool = True) -> dict[str, str]:
+        """Settings under which Briefwire can reach this server and nothing else."""
+        settings = {
+            "BRIEFWIRE_SOURCES": "documents,searxng",
+            "BRIEFWIRE_SEARXNG_URL": self.url,
+            "BRIEFWIRE_TAVILY_URL": self.url,
+            "BRIEFWIRE_ALLOW_HOSTS": "127.0.0.1",
+        }
+        if model:
+            settings["BRIEFWIRE_MODEL"] = "openai/stand-in"
+            settings["BRIEFWIRE_MODEL_BASE_URL"] = f"{self.url}/v1"
+        return settings
+
+    def page_url(self, id: str) -> str:
+        return f"{self.url}/page/{quote(str(id), safe='')}"
+
+    async def _search(self, request: web.Request) -> web.Response:
+        body = await request.json() if request.method == "POST" else {"query": request.query["q"]}
+        async with self.meter.serving(
+            Request("search", body["query"], body=body), self.latency.search
+        ):
+            hits = self.corpus.search(body["query"], body.get("max_results") or 10)
+        results = [
+            {
+                "url": self.page_url(document["id"]),
+                "title": document["title"],
+                "content": passage,
+                "published_date": document.get("published"),
+                "publishedDate": document.get("published"),
+            }
+            for document, passage in hits
+        ]
+        return web.json_response({"query": body["query"], "results": results})
+
+    async def _page(self, request: web.Request) -> web.Response:
+        id = request.match_info["id"]
+        async with self.meter.serving(Request("page", id), self.latency.page):
+            if not (document := self.corpus.documents.get(id)):
+                raise web.HTTPNotFound
+        paragraphs = "".join(f"<p>{escape(p)}</p>\n" for p in document["text"].split("\n\n"))
+        fields = {name: escape(str(document.get(name) or "")) for name in ("title", "published")}
+        html = document.get("html") or PAGE.format(menu=MENU, paragraphs=paragraphs, **fields)
+        return web.Response(text=html, content_type="text/html")
+
+    async def _chat(self, request: web.Request) -> web.Response:
+        body = await request.json()
+        prompt = "\n".join(str(message.get("content") or "") for message in body["messages"])
+        call = Request("llm", prompt, replies.step_of(body), body)
+        async with self.meter.serving(call, self.latency.first_token):
+            whole = call.reply or self.reply(body) or "{}"
+            call.reply = whole[: 4 * (body.get("max_tokens") or len(whole))]
+            await asyncio.sleep(tokens(call.reply) / self.latency.tokens_per_second)
+        message = {"role": "assistant", "content": call.reply}
+        finish = "stop" if call.reply == whole else "length"
+        sent, made = tokens(prompt), tokens(call.reply)
+        return web.json_response(
+            {
+                "id": "stand-in",
+                "object": "chat.completion",
+                "created": 0,
+                "model": body["model"],
+                "choices": [{"index": 0, "message": message, "finish_reason": finish}],
+                "usage": {
+                    "prompt_tokens": sent,
+                    "completion_tokens": made,
+                    "total_tokens": sent + made,
+                },
+            }
+        )

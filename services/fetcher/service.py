@@ -1,0 +1,29 @@
+from briefwire.bus.handlers import Duty
+from briefwire.bus.worker import Workload
+from briefwire.schemas.work import FETCHER
+from briefwire.services.fetcher.handlers import Tools, read
+from briefwire.startup import Startup
+from briefwire.web.fetch import Fetcher
+from briefwire.web.guard import guarded_client
+from briefwire.web.tavily_api import TavilyApi
+
+
+def workload(startup: Startup) -> Workload:
+    settings = startup.settings
+    client = guarded_client(settings.allow_hosts)
+    startup.closing.push_async_callback(client.aclose)
+    fallback = None
+    if key := settings.lookup("TAVILY_API_KEY"):
+        tavily = TavilyApi(key, settings.lookup("BRIEFWIRE_TAVILY_URL"))
+        startup.closing.push_async_callback(tavily.aclose)
+        fallback = tavily.extract
+    fetcher = Fetcher(
+        client,
+        startup.parser,
+        timeout=settings.fetch_timeout,
+        per_host=settings.fetch_per_host,
+        pace=startup.pacer.wait,
+        fallback=fallback,
+    )
+    tools = Tools(fetcher, settings.straggler_grace)
+    return Workload([Duty(read, tools, settings.fetch_concurrency, part=f"{FETCHER}.*")])

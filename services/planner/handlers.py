@@ -1,0 +1,140 @@
+"""From an accepted request to the pages of each round."""
+
+import asyncio
+
+from briefwire import allowances
+from briefwire.bus.handlers import Later, handler
+from briefwire.bus.joins import wait_for_workers
+from briefwire.bus.log import RunLog
+from briefwire.models.fallback import by_model
+from briefwire.schemas.events import (
+    PlanApproved,
+    QueriesPlanned,
+    ResearchAccepted,
+    ResultsFound,
+    RoundDecided,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import PageAssigned, RoundPlanned, SearchClosed, StopRequested
+from briefwire.schemas.work import Carried, Claim
+from briefwire.services.planner.admission import admit, keep_time
+from briefwire.services.planner.decomposition import model_plan
+from briefwire.services.planner.plain import plain_plan
+from briefwire.services.planner.queries import plan_queries
+from briefwire.services.planner.reranking import rerank
+from briefwire.services.planner.selection import deal_spares, rank
+from briefwire.tools import Tools
+
+
+@handler(ResearchAccepted, TopicDecomposed, StopRequested)
+async def decompose(run: ResearchAccepted, log: RunLog, tools: Tools) -> None:
+    own, planned, setback = plain_plan(run.request), None, ""
+    models = tools.models(log, run, 0, allowances.for_planning(run))
+    if run.models:
+        instead = "The topic was split without the model"
+        planned, setback = await by_model(log, model_plan(run, own, models), instead)
+    spent = models.purse.spent
+    await log.publish(TopicDecomposed(plan=planned or own, spent=spent, setback=setback))
+
+
+@handler(TopicDecomposed, PlanApproved)
+async def approve(event: TopicDecomposed, log: RunLog, tools: Tools) -> None:
+    if not (await log.require(ResearchAccepted)).request.review:
+        await log.publish(PlanApproved(plan=event.plan))
+
+
+@handler(PlanApproved, RoundPlanned)
+async def open_first_round(event: PlanApproved, log: RunLog, tools: Tools) -> None:
+    run = await log.require(ResearchAccepted)
+    left = run.budget - (await log.require(TopicDecomposed)).spent
+    await log.publish(RoundPlanned(round=1, queries=plan_queries(run, event.plan, None), left=left))
+
+
+@handler(RoundDecided, RoundPlanned)
+async def open_next_round(event: RoundDecided, log: RunLog, tools: Tools) -> None:
+    if event.go_on:
+        run, approved = await log.require(ResearchAccepted), await log.require(PlanApproved)
+        carried = await log.state.get(f"carried.{event.round}", Carried)
+        queries = plan_queries(run, approved.plan, carried or Carried())
+        await log.publish(RoundPlanned(round=event.round + 1, queries=queries, left=event.left))
+
+
+@handler(RoundPlanned, QueriesPlanned, SearchClosed, waits=True)
+async def send_queries(event: RoundPlanned, log: RunLog, tools: Tools) -> Later | None:
+    """Fans the round out, then is the deadline of its search join."""
+    if await log.get(SearchClosed, event.round):
+        return None
+    for source, queries in event.queries.items():
+        await log.publish(QueriesPlanned(round=event.round, source=source, queries=queries))
+    closing = await _search_so_far(log, event)
+    duties = (f"search-{source}" for source in closing.missing)
+    patience = tools.settings.worker_timeout
+    if closing.missing and (later := await wait_for_workers(log, event.at, patience, duties)):
+        return later
+    await log.publish(closing)
+    return None
+
+
+@handler(ResultsFound, SearchClosed)
+async def join_searches(event: ResultsFound, log: RunLog, tools: Tools) -> None:
+    closing = await _search_so_far(log, await log.require(RoundPlanned, event.round))
+    if not closing.missing:
+        await log.publish(closing)
+
+
+async def _search_so_far(log: RunLog, planned: RoundPlanned) -> SearchClosed:
+    sources = sorted(planned.queries)
+    found = await asyncio.gather(*(log.has(ResultsFound, planned.round, s) for s in sources))
+    arrived = tuple(source for source, there in zip(sources, found, strict=True) if there)
+    missing = tuple(source for source in sources if source not in arrived)
+    return SearchClosed(round=planned.round, arrived=arrived, missing=missing)
+
+
+@handler(SearchClosed, UrlsSelected, StopRequested)
+async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
+    run, plan = await log.require(ResearchAccepted), (await log.require(PlanApproved)).plan
+    left = (await log.require(RoundPlanned, event.round)).left
+    found = [await log.require(ResultsFound, event.round, source) for source in event.arrived]
+    claims = await log.state.items(Claim, "url.*")
+    taken = {key.removeprefix("url.") for key, claim in claims.items() if claim.round < event.round}
+    ranked = await asyncio.to_thread(rank, run, plan.language, found, taken)
+    models = tools.models(log, run, event.round, allowances.for_reranking(run, left))
+    instead = "Pages were chosen without the model"
+    reranked, setback = await by_model(log, rerank(run, plan, ranked, models), instead)
+    ranked, left = reranked or ranked, left - models.purse.spent
+    pages, rest = ranked[: run.limits.pages_per_round], ranked[run.limits.pages_per_round :]
+    shares = allowances.for_pages(run, left, len(pages))
+    await log.publish(
+        UrlsSelected(
+            round=event.round,
+            pages=tuple(pages),
+            spares=deal_spares(pages, rest),
+            allowances={page.id: share for page, share in zip(pages, shares, strict=True)},
+            left=left,
+            setback=setback,
+        )
+    )
+
+
+@handler(UrlsSelected, PageAssigned)
+async def assign_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> None:
+    for page in event.pages:
+        spares, allowance = event.spares.get(page.id, ()), event.allowances[page.id]
+        await log.publish(
+            PageAssigned(round=event.round, page=page, spares=spares, allowance=allowance)
+        )
+
+
+HANDLERS = (
+    admit,
+    keep_time,
+    decompose,
+    approve,
+    open_first_round,
+    open_next_round,
+    send_queries,
+    join_searches,
+    select,
+    assign_pages,
+)

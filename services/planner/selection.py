@@ -1,0 +1,101 @@
+"""Orders a round's hits by what is worth reading first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+
+from briefwire.credibility import rate
+from briefwire.digests import page_id
+from briefwire.policy import DOCUMENTS
+from briefwire.schemas.events import ResearchAccepted, ResultsFound
+from briefwire.schemas.pages import Hit
+from briefwire.schemas.work import FETCHER, Assignment
+from briefwire.text.terms import terms
+from briefwire.web.urls import host
+
+RANK_OFFSET = 3
+"""Reciprocal rank fusion's constant. It is small because the lists are short."""
+CREDIBILITY = {"high": 1.15, "medium": 1.0, "low": 0.9}
+ENGAGEMENT_WEIGHT = 0.15
+RECENCY_WEIGHT = 0.1
+SAME_DOMAIN = 0.8
+SPARES_PER_PAGE = 2
+
+
+def rank(
+    run: ResearchAccepted, language: str, found: Sequence[ResultsFound], taken: Collection[str]
+) -> list[Assignment]:
+    """Every hit not `taken`, once. The sub-questions pick in turn, so that each has its share."""
+    reads = {source.name for source in run.sources if source.reads} | {DOCUMENTS}
+    special = {source.name for source in run.sources if source.suits}
+    pages: dict[str, Assignment] = {}
+    scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    # A source that reads its own items goes first, to keep a page that another also found.
+    for results in sorted(found, key=lambda results: (results.source not in reads, results.source)):
+        source = results.source
+        for result in results.results:
+            for place, hit in enumerate(result.hits):
+                if (id := page_id(hit.url)) in taken:
+                    continue
+                reader = source if source in reads else FETCHER
+                pages.setdefault(id, Assignment(id=id, hit=hit, via=source, reader=reader))
+                fit = _fit(result.text, hit, language) if source in special else 1
+                score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
+                scores[result.question][id] += score
+    order = _in_turns(list(scores.values()), pages)
+    return [
+        pages[id].model_copy(update={"questions": tuple(q for q in scores if id in scores[q])})
+        for id in order
+    ]
+
+
+def blend(pages: Sequence[Assignment], preferred: Iterable[int]) -> list[Assignment]:
+    """Give a model's order, by numbers from 1, as much say as the code's and no more."""
+    places = {number - 1: place for place, number in enumerate(dict.fromkeys(preferred))}
+
+    def fused(index: int) -> float:
+        by_model = 1 / (RANK_OFFSET + places[index]) if index in places else 0
+        return 1 / (RANK_OFFSET + index) + by_model
+
+    return [pages[index] for index in sorted(range(len(pages)), key=fused, reverse=True)]
+
+
+def deal_spares(
+    pages: Sequence[Assignment], rest: Sequence[Assignment]
+) -> dict[str, tuple[Assignment, ...]]:
+    """Dealt beforehand, so that which spare is read never depends on which page failed first."""
+    waiting = list(rest)
+    spares: dict[str, tuple[Assignment, ...]] = {}
+    for page in [*pages] * SPARES_PER_PAGE:
+        if waiting:
+            alike = (spare for spare in waiting if set(spare.questions) & set(page.questions))
+            waiting.remove(spare := next(alike, waiting[0]))
+            spares[page.id] = (*spares.get(page.id, ()), spare)
+    return spares
+
+
+def _fit(query: str, hit: Hit, language: str) -> float:
+    """A special source answers every query with its best, however far that is from the subject."""
+    asked = set(terms(query, language))
+    shown = set(terms(f"{hit.title} {hit.snippet}", language))
+    return 0.2 + 0.8 * len(asked & shown) / len(asked) if asked else 1
+
+
+def _worth(hit: Hit, today: date) -> float:
+    years = max(0, (today - hit.published).days) / 365 if hit.published else 2
+    attention = hit.engagement.level if hit.engagement else 0
+    freshness = RECENCY_WEIGHT / (1 + years)
+    return CREDIBILITY[rate(hit.url).level] * (1 + ENGAGEMENT_WEIGHT * attention + freshness)
+
+
+def _in_turns(scores: list[dict[str, float]], pages: dict[str, Assignment]) -> list[str]:
+    domains = {id: host(page.hit.url) for id, page in pages.items()}
+    chosen: dict[str, None] = {}
+    used: Counter[str] = Counter()
+    while len(chosen) < len(pages):
+        for candidates in scores:
+            if left := [id for id in candidates if id not in chosen]:
+                best = max(left, key=lambda id: candidates[id] * SAME_DOMAIN ** used[domains[id]])
+                chosen[best] = None
+                used[domains[best]] += bool(domains[best])
+    return list(chosen)

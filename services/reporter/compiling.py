@@ -1,0 +1,165 @@
+"""Builds the dossier from a run's history."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+
+from briefwire.history import History
+from briefwire.schemas.briefing import Gap
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    PlanApproved,
+    ResearchAccepted,
+    ResultsFound,
+    RoundDecided,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import (
+    ReadingClosed,
+    ResearchRequested,
+    RoundPlanned,
+    SearchClosed,
+    StopRequested,
+)
+from briefwire.schemas.pages import Page, Search
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import Assignment, QueryResult
+from briefwire.services.reporter.dossier import Dossier, ReadPage, UnreadPage
+
+LoadPage = Callable[[str], Awaitable[Page]]
+
+_STOPPED = "the run was stopped first"
+
+
+async def compile_dossier(history: History, load: LoadPage, stop: StopRequested | None) -> Dossier:
+    """A closed round gives the parts that its joins list; a round cut short, all that came."""
+    (requested,) = history.all(ResearchRequested)
+    accepted = history.get(ResearchAccepted)
+    planned = history.get(PlanApproved) or history.get(TopicDecomposed)
+    plan = planned.plan if planned else Plan(questions=())
+    results = list(_results(history))
+    parts = list(_parts(history))
+    pages, unread = await _pages(history, parts, load)
+    decided = history.all(RoundDecided)
+    last = decided[-1] if decided else RoundDecided(go_on=False, reason="")
+    steps: list[TopicDecomposed | UrlsSelected | FindingsExtracted | RoundDecided] = [
+        *history.all(TopicDecomposed),
+        *history.all(UrlsSelected),
+        *(extracted for _, _, extracted in parts if extracted),
+        *decided,
+    ]
+    stopped = [f"The run was stopped: {stop.reason}."] if stop else []
+    setbacks = [*stopped, *(step.setback for step in steps if step.setback)]
+    return Dossier(
+        run=requested.run,
+        request=requested.request,
+        today=accepted.today if accepted else requested.at.date(),
+        plan=plan,
+        pages=pages,
+        unread=unread,
+        searches=tuple(search for _, search in results),
+        summary=last.summary,
+        themes=last.themes,
+        open_questions={gap.question: gap.missing for gap in last.open},
+        failures=(
+            *_failed_questions(plan, results, parts, pages),
+            *(accepted.unavailable if accepted else ()),
+            *_skipped_documents(history),
+        ),
+        rounds=len(history.all(RoundPlanned)),
+        stopped_because=stopped[0] if stop else last.reason,
+        setbacks=tuple(dict.fromkeys(setbacks)),
+        ending=stop.ending if stop else "finished",
+        models={tier: spec.name for tier, spec in accepted.models.items()} if accepted else {},
+    )
+
+
+def _results(history: History) -> Iterator[tuple[str, Search]]:
+    """Every search, with the id of the sub-question that it was for."""
+    for planned in history.all(RoundPlanned):
+        round, closed = planned.round, history.get(SearchClosed, planned.round)
+        for source, queries in sorted(planned.queries.items()):
+            found = history.get(ResultsFound, round, source)
+            if found and not (closed and source in closed.missing):
+                results: Sequence[QueryResult] = found.results
+            else:
+                reason = "no searcher for it was running" if closed else _STOPPED
+                results = [QueryResult(**dict(q), outcome="failed", reason=reason) for q in queries]
+            for result in results:
+                yield (
+                    result.question,
+                    Search(
+                        round=round,
+                        source=source,
+                        query=result.text,
+                        outcome=result.outcome,
+                        hits=len(result.hits),
+                        reason=result.reason,
+                    ),
+                )
+
+
+Part = tuple[int, Assignment, FindingsExtracted | None]
+
+
+def _parts(history: History) -> Iterator[Part]:
+    """Each page that a round set out to read, spares included, with its findings if they count."""
+    for selected in history.all(UrlsSelected):
+        round, closed = selected.round, history.get(ReadingClosed, selected.round)
+        for first in selected.pages:
+            for page in (first, *selected.spares.get(first.id, ())):
+                counts = closed is None or page.id in closed.arrived
+                extracted = history.get(FindingsExtracted, round, page.id) if counts else None
+                yield round, page, extracted
+                if not (extracted and extracted.replaced_by):
+                    break
+
+
+async def _pages(
+    history: History, parts: Sequence[Part], load: LoadPage
+) -> tuple[tuple[ReadPage, ...], tuple[UnreadPage, ...]]:
+    read: dict[str, ReadPage] = {}
+    unread: dict[str, UnreadPage] = {}
+    for round, page, extracted in parts:
+        fetched = history.get(ContentFetched, round, page.id)
+        if fetched and extracted and not extracted.problem:
+            text, found = await load(fetched.snapshot), extracted.extraction
+            read[page.id] = ReadPage(
+                id=page.id, via=page.via, hit=page.hit, page=text, extraction=found
+            )
+        else:
+            late = (
+                "no worker was running to read it"
+                if history.get(ReadingClosed, round)
+                else _STOPPED
+            )
+            problem = extracted.problem if extracted else late
+            unread[page.id] = UnreadPage(id=page.id, via=page.via, hit=page.hit, problem=problem)
+    return tuple(read.values()), tuple(page for id, page in unread.items() if id not in read)
+
+
+def _failed_questions(
+    plan: Plan,
+    results: Sequence[tuple[str, Search]],
+    parts: Sequence[Part],
+    pages: Sequence[ReadPage],
+) -> Iterator[Gap]:
+    """Sub-questions with no evidence because every search, or every page, failed."""
+    answered = {finding.question for page in pages for finding in page.extraction.findings}
+    read = {page.id for page in pages}
+    for question in (question for question in plan.questions if question.id not in answered):
+        searches = [search for asked, search in results if asked == question.id]
+        tried = [part for part in parts if question.id in part[1].questions]
+        if searches and all(search.reason for search in searches):
+            reason = f"Every search for it failed: {searches[0].reason}."
+            yield Gap(subject=question.heading, reason=reason, kind="failed")
+        elif tried and read.isdisjoint(page.id for _, page, _ in tried):
+            problem = next((e.problem for _, _, e in tried if e), "none was read in time")
+            reason = f"No page found for it could be read: {problem}."
+            yield Gap(subject=question.heading, reason=reason, kind="failed")
+
+
+def _skipped_documents(history: History) -> Iterator[Gap]:
+    for found in history.all(ResultsFound, round=1):
+        for skipped in found.skipped:
+            yield Gap(subject=skipped.name, reason=skipped.reason, kind="unreadable")

@@ -1,0 +1,9 @@
+from briefwire.bus.handlers import Duty
+from briefwire.bus.worker import Workload
+from briefwire.services.reporter.handlers import HANDLERS
+from briefwire.startup import Startup
+
+
+def workload(startup: Startup) -> Workload:
+    concurrency = startup.settings.reporter_concurrency
+    return Workload([Duty(handler, startup.tools, concurrency) for handler in HANDLERS])

@@ -1,0 +1,107 @@
+"""Searching a source on the web, and reading its items."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from briefwire.bus.calls import Call, pay
+from briefwire.bus.handlers import handler
+from briefwire.bus.log import RunLog
+from briefwire.bus.pacing import Pacer
+from briefwire.digests import short_hash
+from briefwire.errors import Failure, Refused, Unanswered
+from briefwire.reading import give_up_page, read_assigned
+from briefwire.schemas.briefing import Usage
+from briefwire.schemas.events import (
+    ContentFetched,
+    QueriesPlanned,
+    ResultsFound,
+)
+from briefwire.schemas.internal import PageAssigned
+from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.work import PlannedQuery, QueryResult
+from briefwire.services.searchers.results import answered, failed, give_up_search, query_maker
+from briefwire.services.searchers.searcher import Searcher
+from briefwire.services.searchers.uploaded import read_document, search_documents
+from briefwire.settings import Settings
+
+T = TypeVar("T")
+
+MOST_HITS = 20
+
+_HITS = TypeAdapter(tuple[Hit, ...])
+
+
+@dataclass(frozen=True)
+class Tools:
+    searcher: Searcher
+    pacer: Pacer
+    settings: Settings
+
+    @contextlib.asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        profile = self.searcher.profile
+        if rate := profile.requests_per_second:
+            # A burst is taken out of the minute's quota, not added to it.
+            steady = max(rate - (profile.burst - 1) / 60, rate / 2)
+            await self.pacer.wait(profile.name, 1 / steady, profile.burst)
+        yield
+
+    async def in_time(self, request: Awaitable[T]) -> T:
+        try:
+            async with asyncio.timeout(seconds := self.settings.search_timeout):
+                return await request
+        except TimeoutError:
+            raise Unanswered(f"it gave no answer in {seconds:g} s") from None
+
+
+@handler(QueriesPlanned, ResultsFound, give_up=give_up_search)
+async def search(event: QueriesPlanned, log: RunLog, tools: Tools) -> None:
+    shape = await query_maker(log, event, MOST_HITS)
+    refusals: list[Refused] = []
+
+    async def run(planned: PlannedQuery) -> QueryResult:
+        async def make() -> tuple[str, Usage]:
+            if refusals:
+                raise refusals[0]
+            hits = await tools.in_time(tools.searcher.search(shape(planned.text)))
+            return _HITS.dump_json(tuple(hits)).decode(), Usage()
+
+        call = Call(
+            round=event.round,
+            step=f"search-{event.source}_{short_hash(planned.text, length=10)}",
+            service=event.source,
+            request=planned.text,
+            make=make,
+            ceiling=Usage(),
+            gate=tools.turn,
+        )
+        try:
+            return answered(planned, _HITS.validate_json(await pay(log, call)))
+        except Failure as failure:
+            refusals.extend([failure] if isinstance(failure, Refused) else [])
+            return failed(planned, failure)
+
+    results = tuple(await asyncio.gather(*map(run, event.queries)))
+    refused = bool(refusals)
+    await log.publish(
+        ResultsFound(round=event.round, source=event.source, results=results, refused=refused)
+    )
+
+
+@handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
+async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
+    async def attempt(begin: Callable[[], None]) -> Page:
+        shares_quota = tools.searcher.profile.reads_count
+        async with tools.turn() if shares_quota else contextlib.nullcontext():
+            begin()
+            return await tools.in_time(tools.searcher.read(task.page.hit))
+
+    await read_assigned(task, log, attempt, tools.settings.straggler_grace)
+
+
+HANDLERS = (search, read, search_documents, read_document)

@@ -1,0 +1,56 @@
+import httpx
+import structlog
+
+from briefwire.bus.handlers import Duty
+from briefwire.bus.presence import Sign
+from briefwire.bus.worker import Workload
+from briefwire.errors import Failure, NotConfigured
+from briefwire.policy import DOCUMENTS
+from briefwire.schemas.pages import SourceProfile
+from briefwire.services.searchers import documents
+from briefwire.services.searchers.handlers import Tools, read, search
+from briefwire.services.searchers.registry import open_sources
+from briefwire.services.searchers.uploaded import Library, read_document, search_documents
+from briefwire.startup import Startup
+from briefwire.web import USER_AGENT
+
+logger = structlog.get_logger()
+
+
+def workload(startup: Startup) -> Workload:
+    load = _documents(startup) if DOCUMENTS in startup.sources else Workload()
+    if not (names := [name for name in startup.sources if name != DOCUMENTS]):
+        return load
+    settings = startup.settings
+    http = source_client(settings.search_timeout)
+    startup.closing.push_async_callback(http.aclose)
+    for name, searcher in open_sources(names, http, settings.lookup).items():
+        if isinstance(searcher, Failure):
+            # It takes no queries, which another replica may be able to answer. It only says why.
+            logger.info("source is off", source=name, reason=str(searcher))
+            load.signs[f"unready-{name}"] = Sign(
+                source=SourceProfile(name=name),
+                problem=str(searcher),
+                configured=not isinstance(searcher, NotConfigured),
+            )
+            continue
+        startup.closing.push_async_callback(searcher.aclose)
+        tools = Tools(searcher, startup.pacer, settings)
+        load.duties.append(duty := Duty(search, tools, settings.search_concurrency, part=name))
+        load.signs[duty.name] = Sign(source=searcher.profile)
+        if searcher.profile.reads:
+            load.duties.append(Duty(read, tools, settings.search_concurrency, part=f"{name}.*"))
+    return load
+
+
+def source_client(timeout: float) -> httpx.AsyncClient:
+    """Sources' addresses are the operator's choice, so this client has no address guard."""
+    return httpx.AsyncClient(timeout=timeout, headers={"User-Agent": USER_AGENT})
+
+
+def _documents(startup: Startup) -> Workload:
+    library = Library(startup.parser, startup.settings.home / "index")
+    concurrency = startup.settings.search_concurrency
+    searching = Duty(search_documents, library, concurrency, part=DOCUMENTS)
+    reading = Duty(read_document, library, concurrency, part=f"{DOCUMENTS}.*")
+    return Workload([searching, reading], {searching.name: Sign(source=documents.PROFILE)})

@@ -1,0 +1,136 @@
+"""What a round has settled, what it leaves open, and whether another is worth making."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from briefwire import allowances
+from briefwire.errors import TooLarge
+from briefwire.models.asking import Asker
+from briefwire.models.material import clip, distinct_lines
+from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.findings import Extraction, Finding
+from briefwire.schemas.pages import Page
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.terms import Budget
+from briefwire.schemas.work import Carried, OpenQuestion, query_key
+from briefwire.services.synthesizer.followups import followups
+from briefwire.services.synthesizer.plain import open_questions
+from briefwire.services.synthesizer.prompts import RoundReview, decide_prompt
+from briefwire.text.tokens import count_tokens
+
+MOST_NOTE_TOKENS = 1500
+MOST_QUERIES = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    number: int
+    run: ResearchAccepted
+    plan: Plan
+    carried: Carried
+    """From the round before, with this round's queries and refused sources added."""
+    earlier: Sequence[Extraction]
+    read: Sequence[tuple[Page, Extraction]]
+    """This round's pages that gave findings."""
+
+    @property
+    def extractions(self) -> list[Extraction]:
+        return [*self.earlier, *(extraction for _, extraction in self.read)]
+
+
+def plain_review(round: Round) -> Carried:
+    reasons = open_questions(round.plan, round.extractions)
+    gaps = (_aimed(round, id, missing, ()) for id, missing in reasons.items())
+    return round.carried.model_copy(update={"open": tuple(gaps)})
+
+
+async def model_review(round: Round, asker: Asker) -> Carried:
+    reply = await _ask(round, asker)
+    questions = dict(enumerate(round.plan.questions, 1))
+    named = {questions[gap.question].id: gap for gap in reply.gaps if gap.question in questions}
+    gaps = []
+    for question, pages in zip(round.plan.questions, _pages_by_question(round), strict=True):
+        if gap := named.get(question.id):
+            gaps.append(_aimed(round, question.id, clip(gap.missing, 50), gap.queries))
+        elif not pages:
+            # Whatever the model says, nothing is covered without evidence.
+            gaps.append(_aimed(round, question.id, "No page that was read bears on it.", ()))
+    update = {
+        "summary": clip(reply.summary, 300) or round.carried.summary,
+        "themes": distinct_lines(reply.themes, most=6) or round.carried.themes,
+        "open": tuple(gaps),
+    }
+    return round.carried.model_copy(update=update)
+
+
+def reason_to_stop(round: Round, reviewed: Carried, left: Budget) -> tuple[str, str]:
+    """Why no round follows, or nothing if one does; and the setback, if that is one."""
+    run = round.run
+    if not reviewed.open:
+        return "Every sub-question was covered.", ""
+    if not round.read:
+        return "The last round added nothing.", ""
+    if round.number >= run.limits.rounds:
+        return "The limit on rounds was reached.", ""
+    if not any(gap.queries for gap in reviewed.open):
+        return "There was nothing new to search for.", ""
+    if run.models and not allowances.pages_affordable(run, left):
+        return "The budget was spent.", "The budget did not cover another round."
+    return "", ""
+
+
+async def _ask(round: Round, asker: Asker) -> RoundReview:
+    max_tokens = 250 + 70 * len(round.plan.questions)
+    room = min(asker.window("medium"), asker.affordable("medium")) - max_tokens
+
+    async def with_notes(tokens: int) -> RoundReview:
+        notes = _within(_notes(round), tokens)
+        prompt = decide_prompt(
+            round.run, round.plan, round.carried, _pages_by_question(round), notes
+        )
+        return await asker.ask("decide", "medium", prompt, RoundReview, max_tokens=max_tokens)
+
+    tokens = min(MOST_NOTE_TOKENS, room // 3)
+    try:
+        return await with_notes(tokens)
+    except TooLarge:
+        return await with_notes(tokens // 3)
+
+
+def _notes(round: Round) -> list[str]:
+    """Each page's best finding comes before any page's second."""
+    numbers = {question.id: n for n, question in enumerate(round.plan.questions, 1)}
+
+    def note(page: Page, finding: Finding) -> str:
+        said = finding.claim or page.text[finding.start : finding.end]
+        return f"- on {numbers.get(finding.question, 'the topic')}: {clip(said, 40)}"
+
+    placed = [
+        (place, note(page, finding))
+        for page, extraction in round.read
+        for place, finding in enumerate(extraction.findings)
+    ]
+    return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _within(lines: Sequence[str], tokens: int) -> Iterator[str]:
+    for line in lines:
+        if (tokens := tokens - count_tokens(line)) >= 0:
+            yield line
+
+
+def _pages_by_question(round: Round) -> list[int]:
+    answered = [{finding.question for finding in e.findings} for e in round.extractions]
+    return [sum(question.id in ids for ids in answered) for question in round.plan.questions]
+
+
+def _aimed(round: Round, id: str, missing: str, proposed: Sequence[str]) -> OpenQuestion:
+    """The gap with its new queries: the model's, or else the code's."""
+    used = set(map(query_key, round.carried.queries_used))
+
+    def unused(queries: Sequence[str]) -> tuple[str, ...]:
+        return distinct_lines((q for q in queries if query_key(q) not in used), MOST_QUERIES)
+
+    question = next(question for question in round.plan.questions if question.id == id)
+    queries = unused(proposed) or unused(followups(question, round.read, round.plan.language))
+    return OpenQuestion(question=id, missing=missing, queries=queries)

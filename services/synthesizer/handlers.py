@@ -1,0 +1,123 @@
+"""From each snapshot to its findings, and from a round's findings to a decision."""
+
+import asyncio
+
+from briefwire import allowances
+from briefwire.bus.handlers import Later, handler
+from briefwire.bus.joins import wait_for_workers
+from briefwire.bus.log import RunLog
+from briefwire.models.fallback import by_model
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    PlanApproved,
+    ResearchAccepted,
+    RoundDecided,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import ReadingClosed, StopRequested
+from briefwire.schemas.pages import Page
+from briefwire.services.synthesizer.decision import model_review, plain_review, reason_to_stop
+from briefwire.services.synthesizer.extraction import ModelReader
+from briefwire.services.synthesizer.plain import plain_extraction
+from briefwire.services.synthesizer.rounds import last_part, left_after_reading, load_round, owed_by
+from briefwire.tools import Tools
+
+
+async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) -> None:
+    await log.publish(
+        FindingsExtracted(
+            round=event.round,
+            page=event.page.id,
+            problem=event.problem or f"its findings could not be extracted: {reason}",
+            replaced_by=event.replaced_by,
+            spent=event.allowance if event.snapshot else event.allowance * 0,
+        )
+    )
+
+
+@handler(ContentFetched, FindingsExtracted, StopRequested, give_up=give_up_extraction)
+async def extract(event: ContentFetched, log: RunLog, tools: Tools) -> None:
+    if not event.snapshot:
+        await give_up_extraction(event, log, event.problem)
+        return
+    run, plan = await log.require(ResearchAccepted), (await log.require(PlanApproved)).plan
+    page = await log.load(Page, event.snapshot)
+    models = tools.models(log, run, event.round, event.allowance)
+    extraction, setback = None, ""
+    if run.models:
+        reading = ModelReader(run, plan, page, models).extract(f"extract-{event.page.id}")
+        extraction, setback = await by_model(log, reading, "Some pages were read without the model")
+    own_words = f"{run.request.topic}\n{run.request.focus}"
+    await log.publish(
+        FindingsExtracted(
+            round=event.round,
+            page=event.page.id,
+            extraction=extraction
+            or await asyncio.to_thread(plain_extraction, page, plan, own_words),
+            spent=models.purse.spent,
+            setback=setback,
+        )
+    )
+
+
+@handler(FindingsExtracted, ReadingClosed)
+async def join_pages(event: FindingsExtracted, log: RunLog, tools: Tools) -> None:
+    selected = await log.require(UrlsSelected, event.round)
+    arrived: list[str] = []
+    # Pages come in roughly in order, so the last is the likeliest to be missing.
+    for page in reversed(selected.pages):
+        done, waiting = await last_part(log, selected, page)
+        if waiting:
+            return
+        arrived[:0] = done
+    await log.publish(ReadingClosed(round=event.round, arrived=tuple(arrived)))
+
+
+@handler(UrlsSelected, ReadingClosed, waits=True)
+async def await_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> Later | None:
+    """The deadline of the page join."""
+    if await log.has(ReadingClosed, event.round):
+        return None
+    parts = [await last_part(log, event, page) for page in event.pages]
+    missing = [waiting for _, waiting in parts if waiting]
+    duties = [await owed_by(log, event.round, page) for page in missing]
+    patience = tools.settings.worker_timeout
+    if missing and (later := await wait_for_workers(log, event.at, patience, duties)):
+        return later
+    arrived = tuple(id for done, _ in parts for id in done)
+    await log.publish(
+        ReadingClosed(round=event.round, arrived=arrived, missing=tuple(p.id for p in missing))
+    )
+    return None
+
+
+@handler(ReadingClosed, RoundDecided, StopRequested)
+async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
+    round, left = await load_round(log, event), await left_after_reading(log, event)
+    run = round.run
+    models = tools.models(log, run, event.round, allowances.for_research(run, left))
+    reviewed, setback = None, ""
+    # After the last round nothing is left to aim, and the writer weighs the evidence itself.
+    if run.models and round.read and event.round < run.limits.rounds:
+        instead = "The gaps were judged without the model"
+        reviewed, setback = await by_model(log, model_review(round, models), instead)
+    reviewed = reviewed or await asyncio.to_thread(plain_review, round)
+    carried = await log.state.once(f"carried.{event.round}", reviewed)
+    left -= models.purse.spent
+    reason, shortfall = reason_to_stop(round, carried, left)
+    await log.publish(
+        RoundDecided(
+            round=event.round,
+            go_on=not reason,
+            reason=reason or "Some sub-questions are still open.",
+            summary=carried.summary,
+            themes=carried.themes,
+            open=carried.open,
+            left=left,
+            setback=setback or shortfall,
+        )
+    )
+
+
+HANDLERS = (extract, join_pages, await_pages, decide)

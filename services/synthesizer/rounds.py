@@ -1,0 +1,96 @@
+"""Reads the state of a round back from the log."""
+
+import asyncio
+
+from briefwire.bus.log import RunLog
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    PlanApproved,
+    ResearchAccepted,
+    ResultsFound,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import ReadingClosed, RoundPlanned, SearchClosed
+from briefwire.schemas.pages import Page
+from briefwire.schemas.terms import Budget
+from briefwire.schemas.work import Assignment, Carried
+from briefwire.services.synthesizer.decision import Round
+
+
+async def last_part(
+    log: RunLog, selected: UrlsSelected, page: Assignment
+) -> tuple[list[str], Assignment | None]:
+    """Follow a page through its spares: the ids that are done, and the one still awaited."""
+    done: list[str] = []
+    for candidate in (page, *selected.spares.get(page.id, ())):
+        extracted = await log.get(FindingsExtracted, selected.round, candidate.id)
+        if extracted is None:
+            return done, candidate
+        done.append(candidate.id)
+        if not extracted.replaced_by:
+            break
+    return done, None
+
+
+async def owed_by(log: RunLog, round: int, page: Assignment) -> str:
+    """The duty that a page is waiting for."""
+    return "extract" if await log.has(ContentFetched, round, page.id) else f"read-{page.reader}"
+
+
+async def load_round(log: RunLog, closed: ReadingClosed) -> Round:
+    number = closed.round
+    earlier = [
+        extracted.extraction
+        for before in range(1, number)
+        for extracted in await _extracted(log, await log.require(ReadingClosed, before))
+    ]
+    read = []
+    for extracted in await _extracted(log, closed):
+        if extracted.extraction.findings:
+            fetched = await log.require(ContentFetched, number, extracted.page)
+            read.append((await log.load(Page, fetched.snapshot), extracted.extraction))
+    return Round(
+        number=number,
+        run=await log.require(ResearchAccepted),
+        plan=(await log.require(PlanApproved)).plan,
+        carried=await _carried_into(log, number),
+        earlier=earlier,
+        read=read,
+    )
+
+
+async def left_after_reading(log: RunLog, closed: ReadingClosed) -> Budget:
+    """A page that missed the join may yet spend its whole allowance."""
+    selected = await log.require(UrlsSelected, closed.round)
+    left = selected.left
+    for extracted in await _extracted(log, closed):
+        left -= extracted.spent
+    for id, allowance in selected.allowances.items():
+        if not {id, *(spare.id for spare in selected.spares.get(id, ()))}.isdisjoint(
+            closed.missing
+        ):
+            left -= allowance
+    return left
+
+
+async def _extracted(log: RunLog, closed: ReadingClosed) -> list[FindingsExtracted]:
+    gets = (log.require(FindingsExtracted, closed.round, id) for id in closed.arrived)
+    return await asyncio.gather(*gets)
+
+
+async def _carried_into(log: RunLog, round: int) -> Carried:
+    before = await log.state.get(f"carried.{round - 1}", Carried) or Carried()
+    planned, searched = (
+        await log.require(RoundPlanned, round),
+        await log.require(SearchClosed, round),
+    )
+    asked = (query.text for queries in planned.queries.values() for query in queries)
+    refused = [s for s in searched.arrived if (await log.require(ResultsFound, round, s)).refused]
+    return before.model_copy(
+        update={
+            "queries_used": tuple(dict.fromkeys([*before.queries_used, *asked])),
+            # A source with no worker would hold up every round as it did this one.
+            "sources_off": (*before.sources_off, *refused, *searched.missing),
+        }
+    )

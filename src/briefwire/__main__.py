@@ -1,0 +1,3 @@
+from briefwire.cli import main
+
+main()

@@ -1,0 +1,121 @@
+"""`doctor`. It makes no search; it asks each model for a few tokens, to try its key."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+from briefwire.bus.link import Link
+from briefwire.bus.pacing import Pacer
+from briefwire.bus.presence import Presence
+from briefwire.bus.subjects import SHARED
+from briefwire.cli.terminal import say, show
+from briefwire.connection import open_bus
+from briefwire.errors import BriefwireError, Failure, NotConfigured
+from briefwire.logs import configure_logs
+from briefwire.models.access import open_providers
+from briefwire.models.catalogue import describe_model
+from briefwire.models.completion import Provider, Question
+from briefwire.models.endpoints import TIERS
+from briefwire.policy import DOCUMENTS
+from briefwire.services.searchers.registry import open_sources
+from briefwire.services.searchers.service import source_client
+from briefwire.settings import Settings, load_settings
+from briefwire.source_names import known_sources
+
+Line = tuple[str, str, str]
+"""What was looked at, its state, and the detail."""
+
+READY, OFF, FAILED = "ready", "off", "FAILED"
+
+_ONE_DUTY_EACH = {
+    "planner": "admit",
+    "fetcher": "read-web",
+    "synthesizer": "extract",
+    "reporter": "report",
+}
+_PING = Question(
+    instructions="Reply with an empty JSON object.",
+    material="{}",
+    schema={"title": "Ping", "type": "object", "properties": {}, "additionalProperties": False},
+    max_tokens=16,
+)
+
+
+def examine() -> int:
+    settings = load_settings()
+    configure_logs(settings.log_level or "critical")
+
+    async def report() -> int:
+        failed = False
+        for section in (_server, _models, _sources):
+            async for subject, state, detail in section(settings):
+                show(f"{subject:20} {state:7} {detail}".rstrip())
+                failed |= state == FAILED
+        return int(failed)
+
+    return asyncio.run(report())
+
+
+async def _server(settings: Settings) -> AsyncIterator[Line]:
+    try:
+        async with open_bus(settings, patience=10, say=say) as link:
+            version = link.server_info["version"]
+            if not settings.nats_url:
+                yield "server", READY, f"nats-server {version}, private, in {settings.home}"
+                return
+            yield (
+                "server",
+                READY,
+                f"nats-server {version}, shared; what follows it is this machine's",
+            )
+            async for line in _workers(Presence(link, SHARED)):
+                yield line
+    except BriefwireError as error:
+        yield "server", FAILED, str(error)
+
+
+async def _workers(presence: Presence) -> AsyncIterator[Line]:
+    served = sorted(
+        {s.source.name for s in await presence.searchers() if s.source and not s.problem}
+    )
+    live = {name: await presence.is_live(duty) for name, duty in _ONE_DUTY_EACH.items()}
+    for name, running in {**live, "searchers": bool(served)}.items():
+        detail = ", ".join(served) if name == "searchers" else ""
+        start = f"start `briefwire worker {name}`"
+        yield f"worker {name}", READY if running else FAILED, detail if running else start
+
+
+async def _models(settings: Settings) -> AsyncIterator[Line]:
+    providers = open_providers(settings, Pacer(Link(patience=0)))
+    tried = {provider: await _try(provider) for provider in dict.fromkeys(providers.values())}
+    unset = (OFF, "briefings only quote; set OPENROUTER_API_KEY or BRIEFWIRE_MODEL to have prose")
+    for tier in TIERS:
+        yield f"model {tier}", *(tried[providers[tier]] if providers else unset)
+
+
+async def _try(provider: Provider) -> tuple[str, str]:
+    try:
+        spec = await describe_model(provider.endpoint)
+        await provider.complete(spec, _PING)
+    except BriefwireError as error:
+        return FAILED, str(error)
+    price = "price unknown (BRIEFWIRE_MODEL_PRICE)"
+    if spec.price:
+        price = f"${spec.price.prompt:g} and ${spec.price.completion:g} a million tokens"
+    return READY, f"{spec.name}, window {spec.window:,}, {price}"
+
+
+async def _sources(settings: Settings) -> AsyncIterator[Line]:
+    async with source_client(settings.search_timeout) as http:
+        opened = open_sources(set(known_sources()) - {DOCUMENTS}, http, settings.lookup)
+    for name in known_sources():
+        source = opened.get(name)
+        if settings.sources and name not in settings.sources:
+            yield f"source {name}", OFF, "not in BRIEFWIRE_SOURCES"
+        elif isinstance(source, Failure):
+            yield (
+                f"source {name}",
+                OFF if isinstance(source, NotConfigured) else FAILED,
+                str(source),
+            )
+        else:
+            yield f"source {name}", READY, "" if source else "give it files with --documents"

@@ -1,0 +1,61 @@
+"""Plan review at the terminal."""
+
+import asyncio
+import sys
+
+from briefwire.cli.terminal import say
+from briefwire.client import Client
+from briefwire.errors import NotReady, UsageError
+from briefwire.schemas.plan import Plan
+from briefwire.web.blocking import in_thread
+
+HELP = "Enter approves. `2 TEXT` replaces number 2, `-2` removes it, `+ TEXT` adds one."
+
+
+async def review_in_terminal(client: Client, run: str, plan: Plan) -> None:
+    """Returns once the plan is approved, here or elsewhere."""
+    if not (await client.status(run)).awaits_review:
+        return
+    editing = asyncio.create_task(_edit_and_approve(client, run, plan))
+    try:
+        while not editing.done() and (await client.status(run)).awaits_review:
+            await asyncio.wait([editing], timeout=0.5)
+        if editing.done():
+            editing.result()
+    finally:
+        editing.cancel()
+
+
+async def _edit_and_approve(client: Client, run: str, plan: Plan) -> None:
+    questions = [question.heading for question in plan.questions]
+    while True:
+        say("\n".join(f"  {number}. {text}" for number, text in enumerate(questions, 1)))
+        say(HELP)
+        if not (line := await in_thread(_read_line)):
+            if client._settings.nats_url:
+                return say("No more input. The run waits for approval in the browser or the API.")
+            raise NotReady(f"run {run} waits for review; run the same command in a terminal")
+        try:
+            if not line.strip():
+                await client.approve(run, questions)
+                return None
+            questions = edited(questions, line.strip())
+        except UsageError as error:
+            say(str(error))
+
+
+def edited(questions: list[str], command: str) -> list[str]:
+    if command.startswith("+"):
+        return [*questions, command[1:].strip()]
+    target, _, text = command.partition(" ")
+    number = target.strip("-.")
+    if number not in map(str, range(1, len(questions) + 1)) or target.startswith("-") == bool(text):
+        raise UsageError(f"{command!r} is not an edit.")
+    index = int(number) - 1
+    return [*questions[:index], *([text.strip()] if text else []), *questions[index + 1 :]]
+
+
+def _read_line() -> str:
+    # Unbuffered: a daemon thread that holds the buffer's lock would abort Python's exit.
+    with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stdin:
+        return stdin.readline().decode(sys.stdin.encoding, errors="replace")

@@ -1,0 +1,95 @@
+"""Takes one run from the command line to its files."""
+
+import asyncio
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from briefwire.cli.connected import with_client
+from briefwire.cli.display import display
+from briefwire.cli.reviewing import review_in_terminal
+from briefwire.cli.terminal import one_line, say, show, show_json
+from briefwire.client import Client
+from briefwire.documents import collect
+from briefwire.errors import UsageError
+from briefwire.models.endpoints import endpoints
+from briefwire.policy import check_request
+from briefwire.progress import spending
+from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.events import TopicDecomposed
+from briefwire.schemas.request import ResearchRequest
+from briefwire.settings import load_settings
+from briefwire.validation import validated
+
+EXIT_CODES = {"complete": 0, "partial": 0, "failed": 1, "cancelled": 1, "no_evidence": 3}
+MOST_GAPS_SHOWN = 8
+
+
+def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, json: bool) -> int:
+    """All that can be wrong with the command is found before the server starts."""
+    request, settings = validated(ResearchRequest, fields), load_settings()
+    check_writable(out)
+    collection = collect(paths) if paths else None
+    if not settings.nats_url:
+        check_request(request, settings, with_documents=bool(collection))
+        endpoints(settings.lookup)
+
+    async def work(client: Client) -> Briefing:
+        return await watch(client, await client._submit(request, collection), request)
+
+    return deliver(with_client(work), out, json)
+
+
+async def watch(client: Client, run: str, request: ResearchRequest) -> Briefing:
+    try:
+        with display(run) as shown:
+            async for _, event in client._follow(run):
+                shown.add(event)
+                if isinstance(event, TopicDecomposed) and request.review:
+                    with shown.paused():
+                        await review_in_terminal(client, run, event.plan)
+    except asyncio.CancelledError:
+        again = "the same command" + (" without --fresh" if request.fresh else "")
+        state = "goes on without you" if client._settings.nats_url else "is saved"
+        say(f"Interrupted. Run {run} {state}: run {again} to resume it.")
+        raise
+    return await client.briefing(run)
+
+
+def deliver(briefing: Briefing, out: Path, json: bool) -> int:
+    from briefwire.rendering.files import write_files
+
+    paths = write_files(briefing, out)
+    _summarise(briefing)
+    for path in paths:
+        (say if json else show)(str(path))
+    if json:
+        show_json(briefing.model_dump_json(indent=2))
+    return EXIT_CODES[briefing.status]
+
+
+def check_writable(out: Path) -> None:
+    nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise UsageError(f"out: {nearest} is not a folder that can be written to")
+
+
+def _summarise(briefing: Briefing) -> None:
+    process = briefing.process
+    if briefing.status == "no_evidence":
+        say(
+            f"No evidence, so no briefing. Searches made: {len(process.searches)}; "
+            f"pages read: {process.pages_read}. The files list what was tried."
+        )
+        for gap in briefing.gaps[:MOST_GAPS_SHOWN]:
+            say(f"  {one_line(gap.subject, 70)}: {one_line(gap.reason, 300)}")
+        return
+    facts = [
+        f"{len(briefing.statements)} {'quotes' if briefing.quotes_only else 'statements'}",
+        f"{len(briefing.sources)} cited of {process.pages_read} read",
+        f"gaps: {len(briefing.gaps)}",
+        *([spending(briefing.usage)] if briefing.usage.model_calls else []),
+    ]
+    say(f"{briefing.status.capitalize()}: {'; '.join(facts)}.")
+    for setback in process.setbacks:
+        say(f"  {setback}")

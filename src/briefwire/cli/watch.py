@@ -1,0 +1,7 @@
+import typer
+
+app = typer.Typer()
+
+
+def refresh() -> None:
+    raise NotImplementedError

@@ -1,0 +1,39 @@
+"""The life of a process that serves until it is told to stop."""
+
+import asyncio
+import contextlib
+import signal
+from collections.abc import Coroutine, Sequence
+
+import structlog
+
+from briefwire.bus.subjects import SHARED
+from briefwire.connection import open_bus
+from briefwire.hosting import hosting
+from briefwire.logs import configure_logs
+from briefwire.settings import Settings
+
+logger = structlog.get_logger()
+
+
+def run_worker(settings: Settings, service: str, sources: Sequence[str]) -> None:
+    async def serve() -> None:
+        async with (
+            open_bus(settings, patience=None) as link,
+            hosting(settings, link, SHARED, [service], sources),
+        ):
+            logger.info("worker ready", service=service)
+            await link.closed()
+
+    configure_logs(settings.log_level or "info")
+    asyncio.run(until_signalled(serve()))
+
+
+async def until_signalled(serving: Coroutine[None, None, None]) -> None:
+    """SIGTERM or Ctrl-C cancels the work, which then finishes or hands back what it has in hand."""
+    task = asyncio.create_task(serving)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    with contextlib.suppress(asyncio.CancelledError):
+        await task
+    logger.info("stopped")

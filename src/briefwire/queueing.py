@@ -1,0 +1,55 @@
+"""The queue of runs. It is the backlog of the consumer that admits them, so it keeps its order."""
+
+from nats.js.errors import NotFoundError
+
+from briefwire.bus import streams
+from briefwire.bus.link import Link
+from briefwire.bus.subjects import SHARED, Address
+from briefwire.bus.worker import consumer_name
+from briefwire.digests import short_hash
+from briefwire.errors import Full
+from briefwire.schemas.internal import ResearchRequested
+from briefwire.settings import Settings
+
+ADMISSION = "admit"
+NEARLY_FULL = 0.9
+"""New runs are refused past this share of the store, so that those under way can finish."""
+
+
+def run_id(caller_id: str) -> str:
+    return short_hash("caller", caller_id)
+
+
+async def check_room(link: Link, settings: Settings) -> None:
+    if await queue_length(link) >= settings.max_queued_runs:
+        raise Full(
+            f"the queue is full at {settings.max_queued_runs:,} runs (BRIEFWIRE_MAX_QUEUED_RUNS); "
+            "try again later"
+        )
+    used, limit = await store_usage(link, settings)
+    if limit and used > limit * NEARLY_FULL:
+        raise Full(
+            f"the store is nearly full, at {used / 2**30:.3g} of {limit / 2**30:.3g} GB "
+            "(BRIEFWIRE_MAX_STORE_GB); delete runs or raise the limit"
+        )
+
+
+async def queue_length(link: Link) -> int:
+    async def waiting() -> int:
+        try:
+            name = consumer_name(SHARED, ADMISSION)
+            return (await link.jetstream.consumer_info(streams.EVENTS, name)).num_pending or 0
+        except NotFoundError:
+            # No planner has ever run here, so every request is waiting.
+            requests = str(Address(ResearchRequested.name, pool=SHARED))
+            info = await link.jetstream.stream_info(streams.EVENTS, subjects_filter=requests)
+            return len(info.state.subjects or ())
+
+    return await link.patiently(waiting)
+
+
+async def store_usage(link: Link, settings: Settings) -> tuple[int, int | None]:
+    """The bytes in use, and the lower of our limit and the NATS account's, if there is either."""
+    account = await link.patiently(link.jetstream.account_info)
+    limits = (account.limits.max_storage, int((settings.max_store_gb or 0) * 2**30))
+    return account.storage, min((limit for limit in limits if limit > 0), default=None)

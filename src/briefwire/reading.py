@@ -1,0 +1,112 @@
+"""What the fetcher, and every source that reads its own items, does round the reading itself."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable
+
+from briefwire.bus.log import RunLog
+from briefwire.errors import Failure, Transient, describe
+from briefwire.retry import pause_before_retry
+from briefwire.schemas.events import ContentFetched, UrlsSelected
+from briefwire.schemas.internal import PageAssigned
+from briefwire.schemas.pages import Page
+from briefwire.schemas.work import Claim
+
+MOST_OF_A_ROUND = 0.75
+MOST_TRIES = 3
+"""Fewer than for a paid call: a page has spares."""
+
+Read = Callable[[Callable[[], None]], Awaitable[Page]]
+"""Reads the page, and calls its argument once it has stopped queueing."""
+
+
+class Straggler(Failure):
+    """The rest of the round is in, and will not wait for this page or for a spare."""
+
+
+async def read_assigned(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> None:
+    """Publish the page's `content.fetched`, and assign its spare if it failed."""
+    if not (fetched := await log.get(ContentFetched, task.round, task.page.id)):
+        try:
+            claim = await log.state.once(f"url.{task.page.id}", Claim(round=task.round))
+            if claim.round != task.round:
+                raise Failure(f"it was already read in round {claim.round}")
+            page = await _within_grace(task, log, read, grace)
+            fetched = await log.publish(_fetched(task, snapshot=await log.store(page)))
+        except Straggler as late:
+            fetched = await log.publish(_fetched(task, problem=str(late)))
+        except Failure as failure:
+            await give_up_page(task, log, describe(failure))
+            return
+    await _assign_spare(task, log, fetched)
+
+
+async def give_up_page(task: PageAssigned, log: RunLog, reason: str) -> None:
+    spare = task.spares[0].id if task.spares else ""
+    fetched = await log.publish(_fetched(task, problem=reason, replaced_by=spare))
+    await _assign_spare(task, log, fetched)
+
+
+def _fetched(task: PageAssigned, **outcome: str) -> ContentFetched:
+    blank = ContentFetched(round=task.round, page=task.page, allowance=task.allowance)
+    return blank.model_copy(update=outcome)
+
+
+async def _assign_spare(task: PageAssigned, log: RunLog, fetched: ContentFetched) -> None:
+    if fetched.replaced_by:
+        spare, *others = task.spares
+        await log.publish(
+            PageAssigned(
+                round=task.round, page=spare, spares=tuple(others), allowance=task.allowance
+            )
+        )
+
+
+async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
+    started = asyncio.Event()
+    if grace is None:
+        return await _with_retries(read, started)
+    reading = asyncio.create_task(_with_retries(read, started))
+    waiting = asyncio.create_task(_until_straggling(task, log, started, grace))
+    try:
+        await asyncio.wait([reading, waiting], return_when=asyncio.FIRST_COMPLETED)
+        if reading.done():
+            return reading.result()
+        waiting.result()
+        raise Straggler(
+            f"it had not answered {grace:g} s after the rest of its round "
+            "(BRIEFWIRE_STRAGGLER_GRACE)"
+        )
+    finally:
+        reading.cancel()
+        waiting.cancel()
+
+
+async def _with_retries(read: Read, started: asyncio.Event) -> Page:
+    failures: list[Failure] = []
+    while True:
+        try:
+            return await read(started.set)
+        except Transient as failure:
+            failures.append(failure)
+            if len(failures) == MOST_TRIES:
+                raise
+        await asyncio.sleep(pause_before_retry(failures))
+
+
+async def _until_straggling(
+    task: PageAssigned, log: RunLog, started: asyncio.Event, grace: float
+) -> None:
+    """Return when this page has had its grace, counted from when most of the others were in."""
+    await started.wait()
+    await asyncio.sleep(grace)
+    selected = await log.get(UrlsSelected, task.round)
+    others = [page.id for page in (selected.pages if selected else ()) if page.id != task.page.id]
+    needed = max(1, math.ceil(len(others) * MOST_OF_A_ROUND))
+    while True:
+        fetched = await asyncio.gather(*(log.get(ContentFetched, task.round, o) for o in others))
+        arrivals = sorted(event.at.timestamp() for event in fetched if event)
+        if len(arrivals) >= needed:
+            return await asyncio.sleep(arrivals[needed - 1] + grace - time.time())
+        await asyncio.sleep(grace / 2)

@@ -1,0 +1,92 @@
+"""Finding, listing and describing the runs that a server holds."""
+
+import re
+from datetime import datetime
+from typing import Literal
+
+from briefwire.bus import streams
+from briefwire.bus.link import Link
+from briefwire.bus.log import RunLog
+from briefwire.bus.subjects import SHARED, Address
+from briefwire.errors import UnknownRun
+from briefwire.schemas.base import Record
+from briefwire.schemas.briefing import Status
+from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnded, TopicDecomposed
+from briefwire.schemas.internal import ResearchRejected, ResearchRequested
+
+_FIRST_WINDOW = 4096
+
+
+class RunInfo(Record):
+    run: str
+    topic: str
+    status: Literal["queued", "running"] | Status
+    requested: datetime
+    ended: datetime | None = None
+    reason: str = ""
+    """Why it was rejected or stopped."""
+    rejected: bool = False
+    awaits_review: bool = False
+
+
+async def find_run(link: Link, run: str) -> RunLog:
+    if re.fullmatch(r"[0-9a-f]{16}", run):
+        for pool in (run, SHARED):
+            log = RunLog(link, run, pool)
+            if await log.has(ResearchRequested) or await log.has(ResearchRejected):
+                return log
+    raise UnknownRun(f"there is no run {run[:40]!r}; `briefwire runs list` shows those there are")
+
+
+async def describe_run(log: RunLog) -> RunInfo:
+    ended, rejected = await log.get(ResearchEnded), await log.get(ResearchRejected)
+    requested = await log.get(ResearchRequested)
+    if not (first := requested or rejected):
+        raise UnknownRun(f"run {log.run} was deleted")
+    info = RunInfo(
+        run=log.run,
+        topic=first.request.topic if isinstance(first, ResearchRequested) else first.excerpt,
+        status="queued",
+        requested=first.at,
+        rejected=rejected is not None,
+    )
+    if ended:
+        update = {"status": ended.status, "ended": ended.at, "reason": ended.reason}
+        return info.model_copy(update=update)
+    if not await log.has(ResearchAccepted):
+        return info
+    reviewed = requested is not None and requested.request.review
+    waiting = reviewed and await log.has(TopicDecomposed) and not await log.has(PlanApproved)
+    return info.model_copy(update={"status": "running", "awaits_review": waiting})
+
+
+async def list_runs(link: Link, limit: int, before: str | None = None) -> list[RunInfo]:
+    """Newest first, starting below the run `before`.
+
+    A stream is only read forwards, so this takes ever larger windows from its end.
+    """
+    if before:
+        end = await (await find_run(link, before)).first_sequence()
+    else:
+        info = await link.patiently(lambda: link.jetstream.stream_info(streams.EVENTS))
+        end = info.state.last_seq + 1
+    logs: list[RunLog] = []
+    window = _FIRST_WINDOW
+    while end > 1 and len(logs) < limit:
+        start = max(1, end - window)
+        logs += await _begun_between(link, start, end)
+        end, window = start, window * 2
+    return [await describe_run(log) for log in logs[:limit]]
+
+
+async def _begun_between(link: Link, start: int, end: int) -> list[RunLog]:
+    begun = {}
+    for kind in (ResearchRequested, ResearchRejected):
+        async for stored in link.scan(streams.EVENTS, str(Address(kind.name)), start - 1):
+            if stored.sequence >= end:
+                break
+            address = Address.parse(stored.subject)
+            log = RunLog(link, address.run, address.pool)
+            if kind is ResearchRequested or not await log.has(ResearchRequested):
+                begun[stored.sequence] = log
+    return [begun[sequence] for sequence in sorted(begun, reverse=True)]

@@ -1,0 +1,43 @@
+"""Documents on the bus, so that no worker needs the caller's disk."""
+
+import asyncio
+import secrets
+
+from briefwire.bus import streams
+from briefwire.bus.blobs import Blobs, MissingContent
+from briefwire.bus.link import Link
+from briefwire.bus.versions import decode
+from briefwire.documents import Collection
+from briefwire.schemas.pages import Document, Manifest
+
+_MANIFEST = "manifest"
+_AT_ONCE = 8
+
+
+class Upload:
+    def __init__(self, link: Link, id: str | None = None) -> None:
+        self.id = id or secrets.token_hex(16)
+        self._blobs = Blobs(link, streams.UPLOADS, self.id)
+
+    async def store(self, collection: Collection) -> None:
+        waiting = iter(collection.manifest.documents)
+
+        async def send() -> None:
+            for document in waiting:
+                await self._blobs.put(collection.read(document), document.sha256)
+
+        await asyncio.gather(*(send() for _ in range(_AT_ONCE)))
+        await self._blobs.put(collection.manifest.model_dump_json().encode(), _MANIFEST)
+
+    async def manifest(self) -> Manifest:
+        try:
+            return decode(Manifest, await self._blobs.get(_MANIFEST))
+        except MissingContent:
+            days = streams.UPLOAD_DAYS
+            raise MissingContent(f"there is no such upload; they are kept {days} days") from None
+
+    async def load(self, document: Document) -> bytes:
+        return await self._blobs.get(document.sha256)
+
+    async def remove(self) -> None:
+        await self._blobs.remove()
