@@ -25,8 +25,9 @@ LOCAL_ACK_SECONDS = 5
 """A local run's only worker is this process, so what it does not hold was lost in a restart."""
 
 
-def all_handlers() -> dict[str, Sequence[Handler[Any, Any]]]:
-    return {name: _module(name, "handlers").HANDLERS for name in PIPELINE}
+def all_handlers(others: Sequence[str] = ()) -> dict[str, Sequence[Handler[Any, Any]]]:
+    """Those of the pipeline, and of any other services that are named."""
+    return {name: _module(name, "handlers").HANDLERS for name in (*PIPELINE, *others)}
 
 
 @contextlib.asynccontextmanager
@@ -37,7 +38,8 @@ async def hosting(
     services: Sequence[str] = PIPELINE,
     sources: Sequence[str] = (),
 ) -> AsyncIterator[None]:
-    check_wiring([h for handlers in all_handlers().values() for h in handlers], ENTRIES, RECORDS)
+    handlers = [one for some in all_handlers(services).values() for one in some]
+    check_wiring(handlers, ENTRIES, RECORDS)
     ack_wait, drain = settings.worker_timeout, settings.shutdown_timeout
     if pool != SHARED:
         ack_wait, drain = min(ack_wait, LOCAL_ACK_SECONDS), 0

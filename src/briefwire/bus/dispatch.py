@@ -19,7 +19,6 @@ from briefwire.schemas.internal import (
     AttemptFailed,
     CallFinished,
     CallStarted,
-    ResearchRequested,
     StopRequested,
 )
 
@@ -67,6 +66,8 @@ class _Attempt:
         self._handler_log = RunLog(link, address.run, address.pool, emits)
 
     async def is_needless(self) -> bool:
+        if self._handler.when_ended:
+            return await self._log.is_deleted()
         if self._handler.when_stopped:
             return await self._log.get(ResearchEnded) is not None
         return await self._log.is_over()
@@ -87,14 +88,10 @@ class _Attempt:
             pass
         except Exception as error:
             later = await self._failed(event, error)
-        if later is None and await self._was_deleted():
+        if later is None and await self._log.is_erased():
+            # A handler that was busy during a deletion may have written since.
             await self._log.erase()
         return later
-
-    async def _was_deleted(self) -> bool:
-        """A handler that was busy during a deletion may have written since."""
-        log = self._log
-        return not await log.has(ResearchRequested) and await log.has(ResearchEnded)
 
     async def _failed(self, event: Event | None, error: Exception) -> Later | None:
         logger.warning("handler failed", error=describe(error), exc_info=error)
@@ -126,7 +123,9 @@ class _Attempt:
                 await self._handler.give_up(event, self._handler_log, reason)
                 return
         reason = f"the step {self._duty.name} failed: {reason}"
-        if self._handler.when_stopped:
+        if self._handler.when_ended:
+            logger.error("gave up", reason=reason)
+        elif self._handler.when_stopped:
             await self._log.publish(ResearchEnded(status="failed", reason=reason))
         else:
             await self._log.publish(StopRequested(ending="failed", reason=reason))

@@ -30,7 +30,9 @@ class Handler(Generic[E, Tools]):
     waits: bool
     """It returns `Later`, so a redelivery says nothing about its health."""
     when_stopped: bool
-    """It runs even once the run has been told to stop. None runs after the end."""
+    """It runs even once the run has been told to stop, until the end."""
+    when_ended: bool
+    """It runs even after the end, unless the run was deleted. Giving up on it stops nothing."""
 
     async def __call__(self, event: E, log: RunLog, tools: Tools) -> Later | None:
         return await self.handle(event, log, tools)
@@ -42,13 +44,14 @@ def handler(
     give_up: Callable[[E, RunLog, str], Awaitable[object]] | None = None,
     waits: bool = False,
     when_stopped: bool = False,
+    when_ended: bool = False,
     name: str = "",
 ) -> Callable[[Callable[[E, RunLog, Tools], Awaitable[Later | None]]], Handler[E, Tools]]:
     """Declare a handler: the event that it consumes, then those that it may emit."""
 
     def declare(handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]) -> Handler[E, Tools]:
         label = name or handle.__name__.replace("_", "-")
-        return Handler(label, consumes, emits, handle, give_up, waits, when_stopped)
+        return Handler(label, consumes, emits, handle, give_up, waits, when_stopped, when_ended)
 
     return declare
 

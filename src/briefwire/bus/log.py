@@ -16,7 +16,7 @@ from briefwire.bus.subjects import Address
 from briefwire.bus.versions import Model, NewerVersion, decode
 from briefwire.errors import BriefwireError
 from briefwire.schemas.event import WHOLE, Event
-from briefwire.schemas.events import ResearchEnded
+from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 
 E = TypeVar("E", bound=Event)
@@ -70,6 +70,18 @@ class RunLog:
 
     async def is_over(self) -> bool:
         return any(await asyncio.gather(self.has(StopRequested), self.has(ResearchEnded)))
+
+    async def is_erased(self) -> bool:
+        """Only the end is left."""
+        begun = await self.has(ResearchRequested) or await self.has(ResearchRejected)
+        return not begun and await self.has(ResearchEnded)
+
+    async def is_deleted(self) -> bool:
+        """Erased, or about to be: nothing but a deletion cancels a run without a briefing."""
+        ended = await self.get(ResearchEnded)
+        if ended and ended.status == "cancelled" and not await self.has(ReportPublished):
+            return True
+        return await self.is_erased()
 
     async def store(self, record: BaseModel) -> str:
         """Keep something too large for an event. Returns its digest."""

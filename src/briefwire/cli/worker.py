@@ -4,7 +4,7 @@ import typer
 
 from briefwire.errors import UsageError
 
-SERVICES = ("planner", "searchers", "fetcher", "synthesizer", "reporter")
+SERVICES = ("planner", "searchers", "fetcher", "synthesizer", "reporter", "scheduler")
 
 
 def worker(
