@@ -11,21 +11,27 @@ from briefwire.bus.subjects import SHARED
 from briefwire.connection import open_bus
 from briefwire.hosting import hosting
 from briefwire.logs import configure_logs
-from briefwire.settings import Settings
+from briefwire.settings import Settings, load
+from briefwire.telemetry.listener import ListenerSettings, listening
+from briefwire.telemetry.serving import Probes
 
 logger = structlog.get_logger()
 
 
 def run_worker(settings: Settings, service: str, sources: Sequence[str]) -> None:
     async def serve() -> None:
+        probes = Probes(settings, service)
         async with (
+            listening(load(ListenerSettings), probes),
             open_bus(settings, patience=None) as link,
+            probes.attached(link),
             hosting(settings, link, SHARED, [service], sources),
         ):
-            logger.info("worker ready", service=service)
+            logger.info("worker ready")
             await link.closed()
 
     configure_logs(settings.log_level or "info")
+    structlog.contextvars.bind_contextvars(service=service)
     asyncio.run(until_signalled(serve()))
 
 

@@ -1,6 +1,8 @@
 """Where telemetry attaches to the bus. The default observes nothing."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Protocol
 
 from briefwire.bus.subjects import Address
 from briefwire.schemas.event import Event
@@ -24,3 +26,44 @@ class Observer:
 
     def published(self, event: Event) -> None:
         """Told only by the process whose write counted."""
+
+
+class Observable(Protocol):
+    observer: Observer
+
+
+@contextmanager
+def observing(link: Observable, observer: Observer) -> Iterator[None]:
+    """Add an observer to those that the link has, for as long as the block lasts."""
+    before = link.observer
+    link.observer = _Both(before, observer)
+    try:
+        yield
+    finally:
+        link.observer = before
+
+
+class _Both(Observer):
+    def __init__(self, first: Observer, second: Observer) -> None:
+        self._first = first
+        self._second = second
+
+    @contextmanager
+    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
+        with (
+            self._first.handling(duty, address, headers),
+            self._second.handling(duty, address, headers),
+        ):
+            yield
+
+    @contextmanager
+    def calling(self, call: CallStarted, request: str) -> Iterator[None]:
+        with self._first.calling(call, request), self._second.calling(call, request):
+            yield
+
+    def headers(self) -> dict[str, str]:
+        return self._first.headers() | self._second.headers()
+
+    def published(self, event: Event) -> None:
+        self._first.published(event)
+        self._second.published(event)

@@ -1,0 +1,160 @@
+"""A run's trace: its root, a span for each attempt at an event, and one for each paid call.
+
+Attempts hang from the root and only link to the attempt that caused them, so the spans that a
+killed worker takes with it leave no others without a parent.
+"""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from opentelemetry import trace
+from opentelemetry.context import Context
+from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry.trace import Span, SpanContext, SpanKind, StatusCode, TraceFlags, TraceState
+from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+from opentelemetry.util.re import parse_env_headers
+
+from briefwire.bus.observer import Observer
+from briefwire.bus.subjects import Address
+from briefwire.schemas.event import Event
+from briefwire.schemas.events import ResearchEnded
+from briefwire.schemas.internal import AttemptFailed, CallFinished, CallStarted
+from briefwire.telemetry import attributes
+from briefwire.telemetry.run_ids import RunIds, ids_of
+
+EXPORT_SECONDS = 3
+"""Also the longest that a collector which is down delays the end of the process."""
+BEGAN = "briefwire"
+"""The key in `tracestate` that tells the process that ends a run when the run began."""
+
+_W3C = TraceContextTextMapPropagator()
+
+
+@dataclass
+class _Step:
+    span: Span
+    worth_keeping: bool = False
+
+
+# Not OpenTelemetry's own current span, which belongs to the program that we may be a library in.
+_attempt: ContextVar[_Step | None] = ContextVar("attempt", default=None)
+_call: ContextVar[Span | None] = ContextVar("call", default=None)
+
+
+class Spans(Observer):
+    def __init__(self, endpoint: str, headers: str, *, service: str, with_text: bool) -> None:
+        release = version("briefwire")
+        self._with_text = with_text
+        self._ids = RunIds()
+        self._provider = TracerProvider(
+            resource=Resource.create({"service.name": service, "service.version": release}),
+            id_generator=self._ids,
+            shutdown_on_exit=False,
+        )
+        exporter = OTLPSpanExporter(
+            endpoint, headers=dict(parse_env_headers(headers, liberal=True)), timeout=EXPORT_SECONDS
+        )
+        self._provider.add_span_processor(BatchSpanProcessor(exporter))
+        self._tracer = self._provider.get_tracer("briefwire", release)
+
+    def close(self) -> None:
+        self._provider.shutdown()
+
+    @contextlib.contextmanager
+    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
+        cause = trace.get_current_span(_W3C.extract(headers, Context())).get_span_context()
+        span = self._tracer.start_span(
+            duty,
+            self._root(address.run, cause.trace_state),
+            SpanKind.CONSUMER,
+            attributes.of_attempt(duty, address),
+            links=[trace.Link(cause)] if cause.is_valid else None,
+        )
+        token = _attempt.set(step := _Step(span))
+        try:
+            yield
+        except BaseException as error:
+            step.worth_keeping = True
+            _mark_failed(span, type(error).__name__)
+            raise
+        finally:
+            _attempt.reset(token)
+            # A timer ticks every second and mostly does nothing. A span not ended is not sent.
+            if step.worth_keeping:
+                span.end()
+
+    @contextlib.contextmanager
+    def calling(self, call: CallStarted, request: str) -> Iterator[None]:
+        step = _attempt.get()
+        parent = _under(step.span) if step else self._root(call.run, TraceState())
+        name, described = attributes.of_call(call, request if self._with_text else None)
+        span = self._tracer.start_span(name, parent, SpanKind.CLIENT, described)
+        token = _call.set(span)
+        try:
+            yield
+        except BaseException as error:
+            _mark_failed(span, type(error).__name__)
+            raise
+        finally:
+            _call.reset(token)
+            span.end()
+
+    def headers(self) -> dict[str, str]:
+        headers: dict[str, str] = {}
+        if step := _attempt.get():
+            _W3C.inject(headers, _under(step.span))
+        return headers
+
+    def published(self, event: Event) -> None:
+        if step := _attempt.get():
+            step.worth_keeping = True
+            if isinstance(event, AttemptFailed) and event.cause == "error":
+                _mark_failed(step.span, "HandlerFailed", event.reason if self._with_text else None)
+            if not isinstance(event, CallStarted | CallFinished):
+                step.span.add_event(event.name, {"briefwire.part": event.part})
+        if isinstance(event, CallFinished) and (span := _call.get()):
+            span.set_attributes(attributes.of_result(event, self._with_text))
+            if event.failure:
+                _mark_failed(span, event.failure, event.reason if self._with_text else None)
+        if isinstance(event, ResearchEnded):
+            self._send_root(event, step.span.get_span_context().trace_state if step else None)
+
+    def _root(self, run: str, state: TraceState) -> Context:
+        """The root as a parent. Every process works out the same one, sampled or not."""
+        trace_id, span_id = ids_of(run)
+        sampled = self._provider.sampler.should_sample(Context(), trace_id, "").decision
+        flags = TraceFlags(TraceFlags.SAMPLED if sampled.is_sampled() else TraceFlags.DEFAULT)
+        if _began(state) is None:
+            state = TraceState([(BEGAN, str(time.time_ns()))])
+        return _under(trace.NonRecordingSpan(SpanContext(trace_id, span_id, True, flags, state)))
+
+    def _send_root(self, ended: ResearchEnded, state: TraceState | None) -> None:
+        described = {"briefwire.run": ended.run, "briefwire.status": ended.status}
+        with self._ids.for_root(ended.run):
+            span = self._tracer.start_span(
+                "research", Context(), attributes=described, start_time=_began(state)
+            )
+        if ended.status == "failed":
+            _mark_failed(span, "RunFailed", ended.reason if self._with_text else None)
+        span.end()
+
+
+def _under(span: Span) -> Context:
+    return trace.set_span_in_context(span, Context())
+
+
+def _began(state: TraceState | None) -> int | None:
+    text = (state or {}).get(BEGAN) or ""
+    return min(int(text), time.time_ns()) if text.isdecimal() else None
+
+
+def _mark_failed(span: Span, kind: str, reason: str | None = None) -> None:
+    span.set_attribute("error.type", kind)
+    span.set_status(StatusCode.ERROR, reason)

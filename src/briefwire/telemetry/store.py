@@ -1,0 +1,87 @@
+"""Figures that belong to the whole system, read from the server when they are asked for."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+
+from nats.js import api
+from prometheus_client.core import GaugeMetricFamily
+
+from briefwire.bus import streams
+from briefwire.bus.link import Link
+from briefwire.bus.log import RunLog
+from briefwire.bus.subjects import SHARED, Address
+from briefwire.bus.worker import consumer_name
+from briefwire.queueing import ADMISSION, queue_length, store_usage
+from briefwire.schemas.internal import ResearchRequested
+from briefwire.settings import Settings
+
+
+class StoreState:
+    def __init__(self) -> None:
+        self._gauges: list[GaugeMetricFamily] = []
+
+    def add(self, name: str, meaning: str, value: float) -> None:
+        self._gauges.append(GaugeMetricFamily(f"briefwire_{name}", meaning, value))
+
+    def add_by_handler(self, name: str, meaning: str, values: Mapping[str, float]) -> None:
+        gauge = GaugeMetricFamily(f"briefwire_{name}", meaning, labels=["handler"])
+        for handler, value in sorted(values.items()):
+            gauge.add_metric([handler], value)
+        self._gauges.append(gauge)
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        return iter(self._gauges)
+
+
+async def read_store(link: Link, settings: Settings) -> StoreState:
+    state, consumers = StoreState(), await _shared_consumers(link)
+    # Its backlog is the queue of runs, which no number of planners would shorten.
+    admission = consumers.pop(ADMISSION, None)
+    active = (admission.num_ack_pending or 0) if admission else 0
+    state.add("runs_queued", "Runs that wait their turn.", await queue_length(link))
+    state.add("runs_active", "Runs under way.", active)
+    state.add(
+        "oldest_run_idle_seconds",
+        "Time since the last event of the oldest run under way.",
+        await _idle_seconds(link, admission) if admission and active else 0,
+    )
+    state.add_by_handler(
+        "backlog",
+        "Events that no worker has taken yet. Timers are not among them.",
+        {name: consumer.num_pending or 0 for name, consumer in consumers.items()},
+    )
+    state.add_by_handler(
+        "in_hand",
+        "Events that a worker has, or that wait on a timer.",
+        {name: consumer.num_ack_pending or 0 for name, consumer in consumers.items()},
+    )
+    used, limit = await store_usage(link, settings)
+    state.add("store_bytes", "What the NATS account stores.", used)
+    if limit:
+        state.add("store_limit_bytes", "What it may store.", limit)
+    return state
+
+
+async def _shared_consumers(link: Link) -> dict[str, api.ConsumerInfo]:
+    """By handler. A local run's consumers are named after it, and would make a label unbounded."""
+    ours, found = consumer_name(SHARED, ""), list[api.ConsumerInfo]()
+    for stream in (streams.EVENTS, streams.INTAKE):
+        before = len(found)
+        while page := await link.jetstream.consumers_info(stream, len(found) - before):
+            found += page
+    return {info.name.removeprefix(ours): info for info in found if info.name.startswith(ours)}
+
+
+async def _idle_seconds(link: Link, admission: api.ConsumerInfo) -> float:
+    """The oldest run under way is the first request that admission has not acknowledged."""
+    settled = admission.ack_floor.stream_seq if admission.ack_floor else 0
+    requests = str(Address(ResearchRequested.name, pool=SHARED))
+    async for request in link.scan(streams.EVENTS, requests, settled):
+        run = Address.parse(request.subject).run
+        if not await RunLog(link, run, SHARED).is_over():
+            last = await link.last(streams.EVENTS, str(Address(run=run, pool=SHARED))) or request
+            at = datetime.fromisoformat(json.loads(last.data)["at"])
+            return max(0.0, time.time() - at.timestamp())
+    return 0
