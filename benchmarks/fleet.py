@@ -1,0 +1,120 @@
+"""Briefwire as it is deployed: nats-server, and each service in a process of its own.
+
+async with ClosedWeb(documents).running() as web, running_fleet(web.environment()) as fleet:
+    briefing = await fleet.client.wait(await fleet.client.submit(topic))
+"""
+
+import asyncio
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import psutil
+
+from briefwire.bus.link import Link
+from briefwire.client import Client
+from briefwire.connection import open_bus
+from briefwire.hosting import PIPELINE
+from briefwire.settings import load_settings
+from tests.support.servers import NatsServer, cluster, until
+
+OWN_SETTINGS = ("BRIEFWIRE_", "OPENROUTER_", "OPENAI_", "TAVILY_", "OTEL_")
+
+
+@dataclass
+class Worker:
+    service: str
+    process: psutil.Process
+    log: Path
+
+    def is_ready(self) -> bool:
+        said = self.log.read_text()
+        assert self.process.is_running() and "Error: " not in said[:7], said
+        return "worker ready" in said
+
+    def kill(self) -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self.process.kill()
+
+
+class Fleet:
+    client: Client
+    link: Link
+
+    def __init__(self, folder: Path, servers: list[NatsServer], closing: contextlib.ExitStack):
+        self.folder = folder
+        self.servers = servers
+        self.workers: list[Worker] = []
+        self._closing = closing
+        self._incubator: subprocess.Popen | None = None
+        self._started = 0
+
+    def fork_workers(self) -> None:
+        """From now on workers are forks of one process that has done the imports."""
+        script = Path(__file__).with_name("incubator.py")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        incubator = subprocess.Popen([sys.executable, "-P", script], cwd=self.folder, **pipes)
+        self._incubator = self._closing.enter_context(incubator)
+
+    def start(self, service: str) -> Worker:
+        self._started += 1
+        log, arguments = self.folder / f"{self._started}-{service}.log", ["worker", service]
+        with log.open("w") as output:
+            if self._incubator:
+                print(json.dumps([str(log), arguments]), file=self._incubator.stdin, flush=True)
+                process = psutil.Process(int(self._incubator.stdout.readline()))
+            else:
+                command = [sys.executable, "-m", "briefwire", *arguments]
+                process = psutil.Popen(command, cwd=self.folder, stdout=output, stderr=output)
+                self._closing.callback(process.wait)
+        self.workers.append(worker := Worker(service, process, log))
+        self._closing.callback(worker.kill)
+        return worker
+
+    def replace(self, worker: Worker) -> Worker:
+        """`kill -9`, and a new process in its place."""
+        worker.kill()
+        self.workers.remove(worker)
+        return self.start(worker.service)
+
+    async def ready(self) -> None:
+        await until(lambda: all(worker.is_ready() for worker in self.workers), 120)
+
+    async def submit_all(self, topics: Sequence[str], **options: object) -> list[str]:
+        """A run for each, even where topics repeat."""
+        return await asyncio.gather(*(self.client.submit(t, fresh=True, **options) for t in topics))
+
+
+@contextlib.asynccontextmanager
+async def running_fleet(
+    environment: dict[str, str],
+    services: Sequence[str] = PIPELINE,
+    *,
+    nodes: int = 1,
+    forked: bool = False,
+    **settings: object,
+) -> AsyncIterator[Fleet]:
+    """Name a service twice for two replicas. `run_timeout=5` sets BRIEFWIRE_RUN_TIMEOUT."""
+    with contextlib.ExitStack() as closing:
+        folder = Path(closing.enter_context(tempfile.TemporaryDirectory()))
+        servers = cluster(folder, nodes) if nodes > 1 else [NatsServer(folder / "nats")]
+        urls = ",".join(closing.enter_context(server).url for server in servers)
+        settings = {"home": folder / "home", "nats_url": urls, "nats_replicas": nodes, **settings}
+        named = {f"BRIEFWIRE_{name.upper()}": str(value) for name, value in settings.items()}
+        kept = {name: v for name, v in os.environ.items() if not name.startswith(OWN_SETTINGS)}
+        closing.enter_context(mock.patch.dict(os.environ, kept | environment | named, clear=True))
+        fleet = Fleet(folder, servers, closing)
+        async with open_bus(load_settings()) as fleet.link, Client() as fleet.client:
+            if forked:
+                fleet.fork_workers()
+            for service in services:
+                fleet.start(service)
+            await fleet.ready()
+            yield fleet

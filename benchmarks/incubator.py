@@ -1,0 +1,33 @@
+"""Forks a `briefwire` command for each line of input, so that a killed worker is back at once."""
+
+import asyncio
+import gc
+import json
+import os
+import signal
+import sys
+
+from briefwire.cli import main
+from briefwire.hosting import all_handlers
+from briefwire.models.library import litellm
+
+
+def become(log: str, arguments: list[str]) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    output = os.open(log, os.O_WRONLY | os.O_APPEND)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    sys.argv[1:] = arguments
+    main()
+
+
+if __name__ == "__main__":
+    all_handlers()
+    if "BRIEFWIRE_MODEL" in os.environ:
+        asyncio.run(litellm())
+    gc.freeze()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for line in sys.stdin:
+        if not (child := os.fork()):
+            become(*json.loads(line))
+        print(child, flush=True)
