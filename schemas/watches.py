@@ -1,0 +1,96 @@
+"""A topic that is researched again and again. All of a watch's state is this one record."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from briefwire.schemas.base import Record
+from briefwire.schemas.briefing import Change
+from briefwire.schemas.request import ResearchRequest
+
+Outcome = Literal["running", "first", "unchanged", "changed", "failed", "cancelled"]
+Sending = Literal["waiting", "sending", "sent", "abandoned"]
+
+
+class Notification(Record):
+    """One message to one of the watch's addresses."""
+
+    target: int
+    """The address's place in `Watch.notify`."""
+    state: Sending = "waiting"
+    due: datetime
+    """When to try next. While `sending`, that is in case the sender dies."""
+    attempts: int = 0
+    problem: str = ""
+
+    @property
+    def is_owed(self) -> bool:
+        return self.state in ("waiting", "sending")
+
+
+class Refresh(Record):
+    """One run of a watch. It is recorded before it is submitted."""
+
+    id: str
+    """The `id` of the run's request."""
+    run: str
+    pool: str
+    started: datetime
+    planned: datetime | None = None
+    """The tick that it is for. None if it was asked for."""
+    documents_rechecked: bool = True
+    outcome: Outcome = "running"
+    ended: datetime | None = None
+    reason: str = ""
+    changes: dict[str, int] = Field(default_factory=dict)
+    """How many there are of each kind."""
+    highlights: str = ""
+    """The digest that they are stored under, with the run, so that they are deleted with it."""
+    notifications: tuple[Notification, ...] = ()
+
+    @property
+    def is_news(self) -> bool:
+        return self.outcome in ("changed", "failed")
+
+
+class Highlights(Record):
+    """The weightiest changes of a refresh, shortened to fit a message."""
+
+    version: int = 1
+    changes: tuple[Change, ...] = ()
+
+
+class KeptDocuments(Record):
+    name: str
+    """Names the watch's own copy of them, after its content."""
+    count: int
+    uploaded: datetime
+
+
+class Watch(Record):
+    version: int = 1
+    id: str
+    request: ResearchRequest
+    cron: str
+    timezone: str
+    notify: tuple[str, ...] = ()
+    """These addresses are secrets."""
+    feed_key: str
+    created: datetime
+    documents: KeptDocuments | None = None
+    next_tick: datetime | None
+    """The first that no refresh has covered. None if the schedule has run out."""
+    history: tuple[Refresh, ...] = ()
+    """Newest first. Only the first can be running."""
+
+    @property
+    def running(self) -> Refresh | None:
+        return next((one for one in self.history[:1] if one.outcome == "running"), None)
+
+    def refresh_of(self, run: str) -> Refresh | None:
+        return next((one for one in self.history if one.run == run), None)
+
+    def replacing(self, refresh: Refresh) -> "Watch":
+        history = tuple(refresh if one.run == refresh.run else one for one in self.history)
+        return self.model_copy(update={"history": history})

@@ -1,0 +1,1 @@
+"""Fires watches on their schedules, and tells of what changed."""

@@ -1,0 +1,128 @@
+"""`briefwire refresh`. With no scheduler and no workers about, it does all of their work itself."""
+
+import asyncio
+import contextlib
+import secrets
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from briefwire.bus.subjects import SHARED
+from briefwire.cli import running
+from briefwire.cli.connected import with_client
+from briefwire.cli.terminal import one_line, say
+from briefwire.cli.watched_paths import WatchedPaths
+from briefwire.cli.watching import find
+from briefwire.client import Client
+from briefwire.documents import collect
+from briefwire.errors import BriefwireError, Unavailable, Unreadable, UsageError
+from briefwire.models.endpoints import endpoints
+from briefwire.schemas.watches import Refresh, Watch
+from briefwire.watches.managing import replace_documents
+from briefwire.watches.messages import outcome_in_words
+from briefwire.watches.notifying import Notifier
+from briefwire.watches.refreshing import Refresher, has_scheduler
+
+FAILED = 1
+RESUMABLE = timedelta(hours=12)
+"""What an interrupted run had read is too old to pass for current after this."""
+
+
+def refresh_watches(name: str | None, out: Path, json: bool) -> int:
+    running.check_writable(out)
+
+    async def work(client: Client) -> int:
+        if not client._settings.nats_url:
+            endpoints(client._settings.lookup)
+        async with contextlib.aclosing(Notifier(client._link, client._settings)) as notifier:
+            codes = await _Command(client, notifier, out, json).refresh(name)
+        return min(filter(None, codes), default=0)
+
+    return with_client(work)
+
+
+class _Command:
+    def __init__(self, client: Client, notifier: Notifier, out: Path, json: bool) -> None:
+        self._client = client
+        self._notifier = notifier
+        self._out, self._json = out, json
+        self._refresher = Refresher(client._link, client._settings)
+        self._local = not client._settings.nats_url
+        self._codes: list[int] = []
+
+    async def refresh(self, name: str | None) -> list[int]:
+        """The exit code of each step. A watch that fails does not stop the others."""
+        everything = self._refresher.watches.all
+        watches = await everything() if name is None else [await find(self._client, name)]
+        if not watches:
+            say("There are no watches yet; `briefwire watch add` makes one.")
+        for watch in watches:
+            say(f"Watch {watch.id}: {one_line(watch.request.topic, 70)}")
+            try:
+                await self._run(watch)
+                await self._notify(watch)
+            except Unavailable:
+                raise
+            except BriefwireError as error:
+                self._fail(f"Error: {error}")
+        return self._codes
+
+    async def _run(self, watch: Watch) -> None:
+        rechecked = await self._upload_again(watch)
+        refresh = await self._start(watch, rechecked)
+        if self._local and refresh.pool == SHARED:
+            say(f"`briefwire serve` is refreshing it already, in run {refresh.run}.")
+            return
+        try:
+            briefing = await running.watch(self._client, refresh.run, watch.request)
+            self._codes.append(running.deliver(briefing, self._out, self._json))
+        except Unavailable:
+            raise
+        except BriefwireError as error:
+            self._fail(f"Error: {error}")
+        refresh = (await self._refresher.advance(watch.id)).refresh_of(refresh.run) or refresh
+        if refresh.outcome == "failed":
+            self._fail(f"The watch failed: {refresh.reason or 'no cause was given'}.")
+        else:
+            say(f"Result: {outcome_in_words(refresh)}.")
+
+    async def _start(self, watch: Watch, rechecked: bool) -> Refresh:
+        if unfinished := (await self._refresher.advance(watch.id)).running:
+            stale = unfinished.pool == SHARED or datetime.now(UTC) - unfinished.started > RESUMABLE
+            if self._local and stale and not await self._refresher.is_attended(unfinished):
+                await self._refresher.abandon(unfinished)
+            else:
+                say("Its last run is unfinished, so no other is started.")
+        key = secrets.token_hex(16)
+        return await self._refresher.request(watch.id, key, local=self._local, rechecked=rechecked)
+
+    async def _upload_again(self, watch: Watch) -> bool:
+        if not watch.documents:
+            return False
+        if not (roots := WatchedPaths(self._client._settings, watch.id).recall()):
+            say("Its documents were added elsewhere, so their last upload is used.")
+            return False
+        try:
+            collection = await asyncio.to_thread(collect, roots)
+            if watch.documents.count and not collection.manifest.documents:
+                raise Unreadable("none is left that can be read")
+            await replace_documents(self._client._link, watch, collection)
+        except (UsageError, Unreadable) as error:
+            # A drive that is not mounted must not be reported as evidence withdrawn.
+            self._fail(f"Its documents were not rechecked, and their last upload is used: {error}")
+            return False
+        return True
+
+    async def _notify(self, watch: Watch) -> None:
+        if not self._local and await has_scheduler(self._client._link):
+            return  # It has the signing secret and the allowed hosts, which a client may lack.
+        for host, note in await self._notifier.send_due(watch.id, early=True):
+            if note.state == "sent":
+                say(f"Notified {host}.")
+            elif note.is_owed:
+                self._fail(f"Could not notify {host}: {note.problem}. It is kept for the next try.")
+            else:
+                self._fail(f"Gave up notifying {host} after {note.attempts} tries: {note.problem}.")
+
+    def _fail(self, message: str) -> None:
+        say(message)
+        self._codes.append(FAILED)

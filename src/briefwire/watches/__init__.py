@@ -1,0 +1,1 @@
+"""Watches: what the command line, the gateway and the scheduler share."""

@@ -1,0 +1,49 @@
+"""A watch's news as an Atom feed."""
+
+import re
+import uuid
+from html import escape
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from briefwire.bus.link import Link
+from briefwire.bus.log import RunLog
+from briefwire.rendering.text import headline
+from briefwire.schemas.watches import Refresh, Watch
+from briefwire.watches.messages import paragraphs, title
+from briefwire.watches.outcomes import highlights_of
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+async def atom(link: Link, watch: Watch, base_url: str) -> bytes:
+    news = [refresh for refresh in watch.history if refresh.is_news]
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _add(feed, "id", _urn(watch.id))
+    _add(feed, "title", headline(watch.request.topic))
+    _add(feed, "updated", _time(news[0]) if news else watch.created.isoformat())
+    _add(SubElement(feed, "author"), "name", "Briefwire")
+    SubElement(feed, "link", href=f"{base_url}/watches/{watch.id}")
+    for refresh in news:
+        highlights = await highlights_of(refresh, RunLog(link, refresh.run, refresh.pool))
+        entry = SubElement(feed, "entry")
+        _add(entry, "id", _urn(refresh.id))
+        _add(entry, "title", title(watch, refresh))
+        _add(entry, "updated", _time(refresh))
+        SubElement(entry, "link", href=f"{base_url}/runs/{refresh.run}")
+        # Readers run plain text together on one line, so it goes as HTML that only breaks lines.
+        blocks = (escape(text).replace("\n", "<br>") for text in paragraphs(refresh, highlights))
+        _add(entry, "content", "".join(f"<p>{block}</p>" for block in blocks), type="html")
+    document: bytes = tostring(feed, encoding="utf-8", xml_declaration=True)
+    return document
+
+
+def _add(parent: Element, tag: str, text: str, **attributes: str) -> None:
+    SubElement(parent, tag, attributes).text = _NOT_XML.sub("", text)
+
+
+def _urn(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"briefwire:{name}").urn
+
+
+def _time(refresh: Refresh) -> str:
+    return (refresh.ended or refresh.started).isoformat()

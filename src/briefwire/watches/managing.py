@@ -1,0 +1,146 @@
+"""Adding and removing watches, with the same checks for every caller."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import httpx
+from pydantic import ConfigDict, Field, field_validator
+
+from briefwire.bus.blobs import MissingContent
+from briefwire.bus.link import Link
+from briefwire.client import Client
+from briefwire.digests import short_hash
+from briefwire.documents import Collection
+from briefwire.errors import UsageError
+from briefwire.policy import check_request
+from briefwire.queueing import check_room
+from briefwire.schemas.base import Record
+from briefwire.schemas.request import ResearchRequest
+from briefwire.schemas.watches import Watch
+from briefwire.uploads import Upload
+from briefwire.validation import validated
+from briefwire.watches.copies import Copy, keep, manifest_of, remove_copies
+from briefwire.watches.store import ID_LENGTH, UnknownWatch, Watches
+from briefwire.watches.timetable import (
+    DEFAULT_CRON,
+    DEFAULT_TIMEZONE,
+    Timetable,
+    checked_cron,
+    checked_timezone,
+)
+
+MAX_ADDRESSES = 5
+MAX_ADDRESS_CHARACTERS = 2000
+
+_NOT_FOR_WATCHES = {
+    "id": "each run of a watch has an id of its own",
+    "review": "nobody is there to review a scheduled run",
+    "callback_url": "a watch has `notify` for that",
+}
+
+
+class Arrangements(Record):
+    """What a watch has beyond its request."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    cron: str = Field(DEFAULT_CRON, description="Minute, hour, day, month and weekday.")
+    timezone: str = Field(DEFAULT_TIMEZONE, description="The IANA zone that `cron` is read in.")
+    notify: tuple[str, ...] = Field(
+        (), max_length=MAX_ADDRESSES, description="Webhook URLs. They are never shown again."
+    )
+
+    @field_validator("notify", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return [value] if isinstance(value, str) else value
+
+
+@dataclass(frozen=True)
+class Order:
+    """A watch as it was asked for, checked as far as that needs no server."""
+
+    request: ResearchRequest
+    cron: str
+    timezone: str
+    notify: tuple[str, ...]
+
+    @classmethod
+    def of(cls, fields: Mapping[str, object]) -> "Order":
+        ours = Arrangements.model_fields
+        asked = validated(Arrangements, {k: v for k, v in fields.items() if k in ours})
+        request = validated(ResearchRequest, {k: v for k, v in fields.items() if k not in ours})
+        for name, reason in _NOT_FOR_WATCHES.items():
+            if getattr(request, name):
+                raise UsageError(f"{name}: is not for watches; {reason}")
+        notify = tuple(dict.fromkeys(map(_checked_address, asked.notify)))
+        return cls(request, checked_cron(asked.cron), checked_timezone(asked.timezone), notify)
+
+
+async def add(
+    client: Client, order: Order, collection: Collection | None = None
+) -> tuple[Watch, bool]:
+    """The watch, and whether it is new: the same order again gives the watch that there is."""
+    link, settings, request = client._link, client._settings, order.request
+    served = await client._served(request)
+    check_request(request, settings, served, with_documents=collection is not None)
+    await check_room(link, settings)
+    source = collection or (Upload(link, request.documents) if request.documents else None)
+    request = request.model_copy(update={"documents": None})
+    try:
+        origin = [(await manifest_of(source)).origin or "-"] if source else []
+    except MissingContent as error:
+        raise UsageError(f"documents: {error}") from None
+    what = request.model_dump_json(exclude_defaults=True)
+    terms = (what, *origin, order.request.documents or "", order.cron, order.timezone)
+    id = short_hash(*terms, *sorted(order.notify), length=ID_LENGTH)
+    if await (watches := Watches(link)).has(id):
+        return await watches.get(id), False
+    now = datetime.now(UTC)
+    watch = Watch(
+        id=id,
+        request=request,
+        cron=order.cron,
+        timezone=order.timezone,
+        notify=order.notify,
+        feed_key=secrets.token_urlsafe(24),
+        created=now,
+        documents=await keep(link, id, source) if source else None,
+        next_tick=Timetable(order.cron, order.timezone).after(now),
+    )
+    stored = await watches.create(watch)
+    return stored, stored.feed_key == watch.feed_key
+
+
+async def replace_documents(link: Link, watch: Watch, collection: Collection) -> None:
+    kept = await keep(link, watch.id, collection)
+    try:
+        await Watches(link).update(watch.id, lambda w: w.model_copy(update={"documents": kept}))
+    except UnknownWatch:
+        await remove_copies(link, watch.id)
+        raise
+    if watch.documents and watch.documents.name != kept.name:
+        await Copy(link, watch.id, watch.documents.name).remove()
+
+
+async def remove(link: Link, id: str) -> None:
+    """Its runs stay. The record goes last, so that an interrupted removal can be repeated."""
+    if not await (watches := Watches(link)).has(id):
+        raise UnknownWatch(id)
+    await remove_copies(link, id)
+    await watches.delete(id)
+
+
+def _checked_address(text: str) -> str:
+    """The message does not repeat the address, which may be a secret."""
+    address = text.strip()
+    try:
+        url = httpx.URL(address)
+        usable = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) <= 65535
+    except (httpx.InvalidURL, UnicodeError):
+        usable = False
+    if not usable or len(address) > MAX_ADDRESS_CHARACTERS or len(address.split()) > 1:
+        raise UsageError("notify: must be an http or https URL, such as https://example.com/hook")
+    return address
