@@ -3,22 +3,26 @@
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.terms import Budget
 
-PLANNING_SHARE = 0.3
+PLANNING_SHARE = 0.5
 WRITING_SHARE = 0.4
 RERANKING_SHARE = 0.08
 READING_SHARE = 0.9
 """Of what a round has; the rest is for deciding on it."""
 LEAST_PAGE_TOKENS = 2600
 """Below this, instructions and reply leave no room for the page."""
+LEAST_WRITING_TOKENS = 10_000
+"""A small budget goes to writing first: code can plan and read, but only a model can write."""
 
 
 def for_planning(run: ResearchAccepted) -> Budget:
-    return run.budget * PLANNING_SHARE
+    return for_research(run, run.budget) * PLANNING_SHARE
 
 
 def for_research(run: ResearchAccepted, left: Budget) -> Budget:
     """All that is left but the reserve for writing."""
-    return left - run.budget * WRITING_SHARE
+    tokens = run.budget.tokens_at(run.models["large"].price if run.models else None)
+    share = max(WRITING_SHARE, LEAST_WRITING_TOKENS / max(tokens, LEAST_WRITING_TOKENS))
+    return left - run.budget * share
 
 
 def for_reranking(run: ResearchAccepted, left: Budget) -> Budget:

@@ -1,6 +1,7 @@
 """`doctor`. It makes no search; it asks each model for a few tokens, to try its key."""
 
 import asyncio
+import contextlib
 from collections.abc import AsyncIterator
 
 from briefwire.bus.link import Link
@@ -9,13 +10,15 @@ from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
 from briefwire.cli.terminal import say, show
 from briefwire.connection import open_bus
-from briefwire.errors import BriefwireError, Failure, NotConfigured
+from briefwire.errors import BriefwireError, Failure, NotConfigured, UsageError
 from briefwire.logs import configure_logs
 from briefwire.models.access import open_providers
 from briefwire.models.catalogue import describe_model
-from briefwire.models.completion import Provider, Question
+from briefwire.models.completion import OptionRejected, Provider
 from briefwire.models.endpoints import TIERS
+from briefwire.models.requests import Question
 from briefwire.policy import DOCUMENTS
+from briefwire.schemas.terms import ModelSpec
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.service import source_client
 from briefwire.settings import Settings, load_settings
@@ -33,11 +36,18 @@ _ONE_DUTY_EACH = {
     "reporter": "report",
 }
 _PING = Question(
-    instructions="Reply with an empty JSON object.",
-    material="{}",
-    schema={"title": "Ping", "type": "object", "properties": {}, "additionalProperties": False},
+    instructions='Reply with the JSON object {"ok": true}.',
+    material="Are you there?",
+    schema={
+        "title": "Ping",
+        "type": "object",
+        "properties": {"ok": {"type": "boolean"}},
+        "required": ["ok"],
+        "additionalProperties": False,
+    },
     max_tokens=16,
 )
+_PING_SECONDS = 60
 
 
 def examine() -> int:
@@ -85,17 +95,32 @@ async def _workers(presence: Presence) -> AsyncIterator[Line]:
 
 
 async def _models(settings: Settings) -> AsyncIterator[Line]:
-    providers = open_providers(settings, Pacer(Link(patience=0)))
-    tried = {provider: await _try(provider) for provider in dict.fromkeys(providers.values())}
+    impatient = settings.model_copy(
+        update={"model_timeout": min(settings.model_timeout, _PING_SECONDS)}
+    )
+    try:
+        providers = open_providers(impatient, Pacer(Link(patience=0)))
+    except UsageError as error:
+        yield "models", FAILED, str(error)
+        return
+    distinct = list(dict.fromkeys(providers.values()))
+    tried = dict(zip(distinct, await asyncio.gather(*map(_try, distinct)), strict=True))
     unset = (OFF, "briefings only quote; set OPENROUTER_API_KEY or BRIEFWIRE_MODEL to have prose")
     for tier in TIERS:
         yield f"model {tier}", *(tried[providers[tier]] if providers else unset)
 
 
+async def _ping(provider: Provider, spec: ModelSpec) -> None:
+    while True:
+        with contextlib.suppress(OptionRejected):
+            await provider.complete(spec, _PING)
+            return
+
+
 async def _try(provider: Provider) -> tuple[str, str]:
     try:
         spec = await describe_model(provider.endpoint)
-        await provider.complete(spec, _PING)
+        await _ping(provider, spec)
     except BriefwireError as error:
         return FAILED, str(error)
     price = "price unknown (BRIEFWIRE_MODEL_PRICE)"

@@ -1,23 +1,25 @@
 """The `Asker` that handlers use: every call is bounded, stored and charged to an allowance."""
 
-import dataclasses
+import contextlib
 import re
+import time
 from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from briefwire.bus.calls import Call, pay
 from briefwire.bus.log import RunLog
 from briefwire.bus.pacing import Pacer
 from briefwire.digests import short_hash
-from briefwire.errors import BudgetSpent, Failure, TooLarge
+from briefwire.errors import BudgetSpent, Failure, TooLarge, Transient
 from briefwire.models.asking import Prompt, Reply
 from briefwire.models.bounds import MARGIN, most_tokens
-from briefwire.models.completion import Completion, Provider, Question, schema_note
-from briefwire.models.endpoints import endpoints
+from briefwire.models.completion import Completion, Provider
+from briefwire.models.endpoints import endpoints, provider_of
+from briefwire.models.failures import is_out_of_tokens
 from briefwire.models.purse import Purse
 from briefwire.models.replies import Malformed, parse_reply, strict_schema, without_thinking
+from briefwire.models.requests import Question
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.internal import CallFinished
 from briefwire.schemas.terms import Budget, ModelSpec, Tier
@@ -52,7 +54,7 @@ class Models:
         return max(0, int((tokens - SCHEMA_TOKENS) / MARGIN))
 
     def split(self, weights: Sequence[float]) -> list[Self]:
-        return [dataclasses.replace(self, purse=purse) for purse in self.purse.split(weights)]
+        return [replace(self, purse=purse) for purse in self.purse.split(weights)]
 
     async def ask(
         self, step: str, tier: Tier, prompt: Prompt, reply: type[Reply], *, max_tokens: int
@@ -62,58 +64,91 @@ class Models:
             material=prompt.material,
             schema=strict_schema(reply),
             max_tokens=max_tokens,
+            at_known_price=self.purse.left.usd is not None,
         )
         try:
-            return parse_reply(await self._whole_reply(step, tier, question), reply)
+            return await self._reply(step, tier, question, reply)
         except Malformed as fault:
-            note = f"\n\nYour last reply could not be used: {fault}." + schema_note(question.schema)
-            again = dataclasses.replace(question, instructions=question.instructions + note)
+            note = f"\n\nYour last reply could not be used: {fault}."
+            again = replace(question, instructions=question.instructions + note, show_schema=True)
         try:
-            return parse_reply(await self._whole_reply(step, tier, again), reply)
+            parsed = await self._reply(step, tier, again, reply)
         except Malformed as fault:
             name = self.specs[tier].name
             raise Malformed(f"the model {name} twice gave an unusable reply: {fault}") from None
+        if provider := self.providers.get(tier):
+            provider.ignores_schemas = True
+        return parsed
 
-    async def _whole_reply(self, step: str, tier: Tier, question: Question) -> str:
+    async def _reply(self, step: str, tier: Tier, question: Question, kind: type[Reply]) -> Reply:
+        question = self._fitted(tier, question)
         completion = await self._complete(step, tier, question)
-        if completion.cut_off and not without_thinking(completion.text):
+        if completion.cut_off and "{" not in without_thinking(completion.text):
             # It spent the whole reply on thinking, which a smaller prompt would not cure.
-            room = min(self.window(tier), self.affordable(tier)) - _prompt_bound(question)
-            roomier = min(question.max_tokens + THINKING_TOKENS, room)
+            roomier = min(question.max_tokens + THINKING_TOKENS, self._reply_room(tier, question))
             if roomier > question.max_tokens:
-                question = dataclasses.replace(question, max_tokens=roomier)
-                completion = await self._complete(step, tier, question)
-        if completion.cut_off:
-            raise TooLarge(f"the model {self.specs[tier].name} was cut off before it had finished")
-        return completion.text
+                completion = await self._complete(step, tier, replace(question, max_tokens=roomier))
+        if not completion.cut_off:
+            return parse_reply(completion.text, kind)
+        if without_thinking(completion.text).startswith(("{", "```")):
+            # Some models finish the object, and then pad or repeat it until they are stopped.
+            with contextlib.suppress(Malformed):
+                return parse_reply(completion.text, kind)
+        raise TooLarge(f"the model {self.specs[tier].name} was cut off before it had finished")
+
+    def _fitted(self, tier: Tier, question: Question) -> Question:
+        """Callers ask for about twice the room that a reply takes, so half is worth a try."""
+        spec, least = self.specs[tier], question.max_tokens // 2
+        if _prompt_bound(question) + least > spec.window:
+            raise TooLarge(f"the prompt does not fit the window of the model {spec.name}")
+        if (room := self._reply_room(tier, question)) < max(least, 1):
+            raise BudgetSpent("the budget did not cover the call")
+        return replace(question, max_tokens=min(question.max_tokens, room))
+
+    def _reply_room(self, tier: Tier, question: Question) -> int:
+        spec, left, prompt_tokens = self.specs[tier], self.purse.left, _prompt_bound(question)
+        room = min(spec.window, left.tokens) - prompt_tokens
+        if left.usd is not None and spec.price and spec.price.completion:
+            dollars = left.usd - spec.price.of(prompt_tokens, 0)
+            return min(room, int(dollars / spec.price.of(0, 1)) - 1)
+        return room
 
     async def _complete(self, step: str, tier: Tier, question: Question) -> Completion:
+        began = time.monotonic()
+        try:
+            stored = await pay(self.log, self._call(step, tier, question))
+        except Transient as failure:
+            if provider := self.providers.get(tier):
+                provider.health.gave_up(failure, began)
+            if is_out_of_tokens(failure):
+                # Waiting did not help, so this request may be more than a minute's quota.
+                raise TooLarge(str(failure)) from None
+            raise
+        return Completion.model_validate_json(stored)
+
+    def _call(self, step: str, tier: Tier, question: Question) -> Call:
         spec, prompt_tokens = self.specs[tier], _prompt_bound(question)
-        if prompt_tokens + question.max_tokens > spec.window:
-            raise TooLarge(f"the prompt does not fit the window of the model {spec.name}")
         ceiling = _usage(spec, prompt_tokens, question.max_tokens)
+        refusal = "the budget did not cover the call"
 
         def afford() -> None:
             if not self.purse.left.covers(_cost(ceiling)):
-                raise BudgetSpent("the budget did not cover the call")
+                raise BudgetSpent(refusal)
 
         def charge(finished: CallFinished) -> None:
+            nonlocal refusal
+            refusal = f"{finished.reason}, and the budget did not cover another try"
             # A provider may count a prompt that it then failed on, and does not say so.
             usage = finished.usage if finished.usage.tokens else _usage(spec, prompt_tokens, 0)
             self.purse.charge(_cost(usage))
 
-        def turn() -> AbstractAsyncContextManager[None]:
-            if tier not in self.providers:
-                raise Failure("this worker has no model; set BRIEFWIRE_MODEL for it")
-            return self.providers[tier].turn()
-
         async def make() -> tuple[str, Usage]:
-            completion, usage = await self.providers[tier].complete(spec, question)
+            completion, usage = await self._provider(tier).complete(spec, question)
             return completion.model_dump_json(), usage
 
         # The prompt is part of the key, so a stored reply can only answer what it was asked.
         asked = short_hash(question.instructions, question.material, str(question.max_tokens))
-        call = Call(
+        return Call(
             round=self.round,
             step=f"{re.sub(r'[^A-Za-z0-9]+', '-', step)}_{asked[:10]}",
             service=tier,
@@ -121,11 +156,17 @@ class Models:
             request=f"{question.instructions}\n\n{question.material}",
             make=make,
             ceiling=ceiling,
-            gate=turn,
+            gate=lambda: self._provider(tier).turn(),
             before=afford,
             after=charge,
         )
-        return Completion.model_validate_json(await pay(self.log, call))
+
+    def _provider(self, tier: Tier) -> Provider:
+        name, provider = self.specs[tier].name, self.providers.get(tier)
+        # This worker's key must not go to the provider that another worker's settings named.
+        if not provider or provider_of(provider.endpoint.model) != provider_of(name):
+            raise Failure(f"a worker is not set up for the model {name}; check BRIEFWIRE_MODEL")
+        return provider
 
 
 def _prompt_bound(question: Question) -> int:

@@ -2,36 +2,26 @@
 
 import asyncio
 import contextlib
-import json
-import re
+import dataclasses
+import math
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 from briefwire.bus.pacing import Pacer
-from briefwire.errors import Unanswered
+from briefwire.errors import Failure, Transient, Unanswered
 from briefwire.models import library
 from briefwire.models.endpoints import Endpoint
-from briefwire.models.failures import as_failure
+from briefwire.models.failures import BadRequest, as_failure
+from briefwire.models.health import Health
+from briefwire.models.requests import Option, Question, named_options, options_of, request_for
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.terms import ModelSpec
 from briefwire.text.tokens import count_tokens
 
-# Options that some servers reject, and the words by which their errors name them.
-_OPTIONAL = {
-    "response_format": r"response.?format|json.?schema|structured|grammar",
-    "temperature": r"temperature",
-    "no_reasoning": r"reasoning|think",
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    instructions: str
-    material: str
-    schema: dict[str, Any]
-    max_tokens: int
+_USUAL_SUSPECTS: set[Option] = {"response_format", "temperature", "reasoning"}
+_MOST_CHARACTERS_PER_TOKEN = 12
 
 
 class Completion(Record):
@@ -39,15 +29,23 @@ class Completion(Record):
     cut_off: bool = False
 
 
+class OptionRejected(Transient):
+    """The next request goes without it. That one is a new attempt, so the budget counts it."""
+
+
 class Provider:
-    """One endpoint, its queue, and what this process has learnt that it rejects."""
+    """One endpoint, its queue, and what this process has learnt about it."""
 
     def __init__(self, endpoint: Endpoint, pacer: Pacer, timeout: float) -> None:
         self.endpoint = endpoint
+        self.health = Health(timeout)
+        self.ignores_schemas = False
+        """Some servers accept `response_format` and do nothing with it."""
         self._pacer = pacer
-        self._timeout = timeout
         self._slots = asyncio.Semaphore(endpoint.concurrency)
-        self._rejected: set[str] = set()
+        self._rejected: set[Option] = set()
+        self._suspected: set[Option] = set()
+        self._has_answered = False
 
     @contextlib.asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -60,84 +58,82 @@ class Provider:
             yield
 
     async def complete(self, spec: ModelSpec, question: Question) -> tuple[Completion, Usage]:
-        litellm = await library.litellm()
-        while True:
-            options = [name for name in _OPTIONAL if name not in self._rejected]
-            try:
-                async with asyncio.timeout(self._timeout):
-                    response = await litellm.acompletion(**self._request(spec, question, options))
-                return _read(response, spec, question)
-            except TimeoutError:
-                raise Unanswered(
-                    f"the model {spec.name} gave no reply in {self._timeout:.0f} s "
-                    "(BRIEFWIRE_MODEL_TIMEOUT)"
-                ) from None
-            except Exception as error:
-                if not (named := _rejected_option(error, options)):
-                    raise as_failure(error, self.endpoint) from None
-                self._rejected.add(named)
+        """Makes at most one request."""
+        if self.ignores_schemas:
+            question = dataclasses.replace(question, show_schema=True)
+        try:
+            response = await self._send(await library.litellm(), spec, question)
+        except OptionRejected:
+            raise
+        except Transient as failure:
+            raise self.health.failed(failure) from None
+        self.health.answered()
+        self._has_answered = True
+        return _read(response, spec, question)
 
-    def _request(self, spec: ModelSpec, question: Question, options: list[str]) -> dict[str, Any]:
-        endpoint, instructions = self.endpoint, question.instructions
-        request: dict[str, Any] = {
-            "model": spec.name,
-            "api_base": endpoint.base_url,
-            # OpenAI's client insists on a key even for a local server that wants none.
-            "api_key": endpoint.key or ("none" if endpoint.base_url else None),
-            "max_tokens": question.max_tokens,
-            "timeout": self._timeout + 1,
-            "max_retries": 0,
-        }
-        if "response_format" in options:
-            schema = {"name": question.schema["title"], "schema": question.schema, "strict": True}
-            request["response_format"] = {"type": "json_schema", "json_schema": schema}
-        else:
-            instructions += schema_note(question.schema)
-        if "temperature" in options:
-            request["temperature"] = 0.2
-        if "no_reasoning" in options and endpoint.is_ollama:
-            request["reasoning_effort"] = "none"
-        if "no_reasoning" in options and spec.name.startswith("openrouter/"):
-            request["extra_body"] = {"reasoning": {"enabled": False}}
-        if endpoint.is_ollama:
-            # Ollama's own default is smaller, and it drops the front of a long prompt silently.
-            request["num_ctx"] = spec.window
-        request["messages"] = [
-            {"role": "system", "content": instructions},
-            {"role": "user", "content": question.material},
-        ]
-        return request
+    async def _send(self, litellm: ModuleType, spec: ModelSpec, question: Question) -> Any:
+        left_out, timeout = self._rejected | self._suspected, self.health.timeout
+        options = [option for option in options_of(self.endpoint) if option not in left_out]
+        if self.endpoint.is_ollama:
+            # litellm looks an unlisted model up with a request that blocks the event loop.
+            listing = {"litellm_provider": "ollama_chat", "mode": "chat"}
+            litellm.model_cost.setdefault(spec.name, listing)
+        request = request_for(self.endpoint, spec, question, options)
+        try:
+            async with asyncio.timeout(timeout):
+                response = await litellm.acompletion(**request, timeout=timeout + 1)
+        except TimeoutError:
+            raise Unanswered(
+                f"the model {spec.name} gave no reply in {timeout:g} s (BRIEFWIRE_MODEL_TIMEOUT)"
+            ) from None
+        except Exception as error:
+            named = named_options(str(error).replace(spec.name.partition("/")[2], ""), options)
+            if not (named and isinstance(error, litellm.UnsupportedParamsError)):
+                raise self._learn_from(as_failure(error, self.endpoint), named, options) from None
+            # litellm itself refused, so nothing was sent.
+            self._rejected |= named
+            return await self._send(litellm, spec, question)
+        if not response.choices:
+            raise Transient(f"the model {spec.name} sent a reply with nothing in it")
+        return response
 
-
-def schema_note(schema: dict[str, Any]) -> str:
-    return f"\n\nReply with one JSON object that fits this schema:\n{json.dumps(schema)}"
-
-
-def _rejected_option(error: Exception, options: list[str]) -> str | None:
-    if getattr(error, "status_code", None) not in (400, 422):
-        return None
-    return next((name for name in options if re.search(_OPTIONAL[name], str(error), re.I)), None)
+    def _learn_from(self, failure: Failure, named: set[Option], sent: list[Option]) -> Failure:
+        is_bad_request = isinstance(failure, BadRequest)
+        # Some servers report a `response_format` that they cannot take as their own error.
+        is_own_error = type(failure) is Transient and "response_format" in named
+        if named and (is_bad_request or is_own_error):
+            self._rejected |= named
+            return OptionRejected(str(failure))
+        if is_bad_request and not self._has_answered:
+            # It names nothing, so try without them. If they were not sent, they are cleared.
+            self._suspected = _USUAL_SUSPECTS.intersection(sent)
+            return OptionRejected(str(failure)) if self._suspected else failure
+        return failure
 
 
 def _read(response: Any, spec: ModelSpec, question: Question) -> tuple[Completion, Usage]:
     choice = response.choices[0]
     text = (choice.message.content or "").encode(errors="replace").decode()
     # A server that ignores `max_tokens` must not fill the log.
-    longest = question.max_tokens * 12
-    completion = Completion(
-        text=text[:longest], cut_off=choice.finish_reason == "length" or len(text) > longest
-    )
+    longest = question.max_tokens * _MOST_CHARACTERS_PER_TOKEN
+    cut_off = choice.finish_reason == "length" or len(text) > longest
     counted = getattr(response, "usage", None)
     sent = question.instructions + question.material
-    prompt_tokens = getattr(counted, "prompt_tokens", 0) or count_tokens(sent)
-    completion_tokens = getattr(counted, "completion_tokens", 0) or count_tokens(text)
-    cost = getattr(counted, "cost", None)
-    if not isinstance(cost, int | float):
-        cost = spec.price.of(prompt_tokens, completion_tokens) if spec.price else None
+    written = text + (getattr(choice.message, "reasoning_content", None) or "")
+    prompt_tokens = int(_figure(counted, "prompt_tokens") or count_tokens(sent))
+    completion_tokens = int(_figure(counted, "completion_tokens") or count_tokens(written))
+    cost = _figure(counted, "cost")
+    if not cost and spec.price:
+        cost = spec.price.of(prompt_tokens, completion_tokens)
     usage = Usage(
         model_calls=1,
         prompt_tokens=prompt_tokens,
         completion_tokens=completion_tokens,
         cost_usd=cost,
     )
-    return completion, usage
+    return Completion(text=text[:longest], cut_off=cut_off), usage
+
+
+def _figure(counted: object, name: str) -> float | None:
+    value = getattr(counted, name, None)
+    return value if isinstance(value, int | float) and 0 <= value < math.inf else None

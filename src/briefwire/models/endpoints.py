@@ -1,8 +1,10 @@
 """Which model serves each tier, and where."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import get_args
+from urllib.parse import urlsplit
 
 from briefwire.errors import UsageError
 from briefwire.schemas.terms import Price, Tier
@@ -16,6 +18,8 @@ OPENROUTER_DEFAULTS: dict[Tier, str] = {
     "large": "openrouter/z-ai/glm-5.2",
 }
 
+_USUAL_URLS = {"openrouter": "https://openrouter.ai/api/v1", "ollama": "http://localhost:11434"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Endpoint:
@@ -26,12 +30,24 @@ class Endpoint:
     key_setting: str
     window: int | None
     price: Price | None
-    requests_per_minute: float | None
+    requests_per_minute: int | None
     concurrency: int
 
     @property
     def is_ollama(self) -> bool:
-        return self.model.startswith("ollama_chat/")
+        return provider_of(self.model) == "ollama"
+
+    @property
+    def is_openrouter(self) -> bool:
+        return provider_of(self.model) == "openrouter"
+
+
+def provider_of(model: str) -> str:
+    """As it stands in the name of the provider's own settings."""
+    provider, slash, _ = model.partition("/")
+    if not slash:
+        return "anthropic" if model.startswith("claude") else "openai"
+    return provider.removesuffix("_chat")
 
 
 def endpoints(lookup: Lookup) -> dict[Tier, Endpoint]:
@@ -46,33 +62,55 @@ class _TierSettings:
         self._tier = tier
 
     def read(self) -> Endpoint | None:
-        model, base_url = self._value(""), self._value("_BASE_URL")
-        if not model and not base_url and self._lookup("OPENROUTER_API_KEY"):
-            model = OPENROUTER_DEFAULTS[self._tier]
-        if not model:
+        if not (model := self._model()):
             return None
-        if base_url and not base_url.startswith(("http://", "https://")):
-            raise UsageError(f"{self._name('_BASE_URL')} must begin with http:// or https://")
-        # The `ollama/` route reports a reply that was cut off as complete.
-        model = (
-            model.replace("ollama/", "ollama_chat/", 1) if model.startswith("ollama/") else model
-        )
-        provider_key = f"{model.partition('/')[0].upper()}_API_KEY"
-        own_key = self._value("_API_KEY") or not self._lookup(provider_key)
-        key_setting = self._name("_API_KEY") if own_key else provider_key
+        provider = provider_of(model)
+        key_setting = self._or_providers("_API_KEY", f"{provider.upper()}_API_KEY")
         # A local server works through its queue in turn, and the wait would count as a timeout.
-        concurrency = 2 if model.startswith("ollama") else 32
+        concurrency = 2 if provider == "ollama" else 32
         return Endpoint(
             model=model,
             model_setting=self._name(""),
-            base_url=base_url,
-            key=self._lookup(key_setting),
+            base_url=self._base_url(provider),
+            key=self._key(key_setting),
             key_setting=key_setting,
-            window=int(window) if (window := self._number("_WINDOW", least=2048)) else None,
+            window=self._number("_WINDOW", least=2048),
             price=self._price(),
             requests_per_minute=self._number("_REQUESTS_PER_MINUTE", least=1),
-            concurrency=int(self._number("_CONCURRENCY", least=1) or concurrency),
+            concurrency=self._number("_CONCURRENCY", least=1) or concurrency,
         )
+
+    def _model(self) -> str | None:
+        if model := self._value(""):
+            # The `ollama/` route reports a reply that was cut off as complete.
+            return re.sub(r"^ollama/", "ollama_chat/", model)
+        return OPENROUTER_DEFAULTS[self._tier] if self._lookup("OPENROUTER_API_KEY") else None
+
+    def _base_url(self, provider: str) -> str | None:
+        name = self._or_providers("_BASE_URL", f"{provider.upper()}_API_BASE")
+        if not (url := self._lookup(name)):
+            return _USUAL_URLS.get(provider)
+        try:
+            parts = urlsplit(url)
+            is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_valid = False
+        if not is_valid:
+            raise UsageError(f"{name} must be an address like http://localhost:8000/v1")
+        if parts.username is not None:
+            raise UsageError(f"{name} cannot hold a password; put it in BRIEFWIRE_MODEL_API_KEY")
+        url = url.rstrip("/").removesuffix("/chat/completions")
+        return url.removesuffix("/v1") if provider == "ollama" else url
+
+    def _key(self, name: str) -> str | None:
+        # An HTTP client would quote such a key in its complaint about the header.
+        if (key := self._lookup(name)) and not (key.isascii() and key.isprintable()):
+            raise UsageError(f"{name} holds a character that no key has; copy it again")
+        return key
+
+    def _or_providers(self, suffix: str, providers_own: str) -> str:
+        is_ours = self._value(suffix) or not self._lookup(providers_own)
+        return self._name(suffix) if is_ours else providers_own
 
     def _name(self, suffix: str) -> str:
         general = f"BRIEFWIRE_MODEL{suffix}"
@@ -82,11 +120,11 @@ class _TierSettings:
     def _value(self, suffix: str) -> str | None:
         return self._lookup(self._name(suffix))
 
-    def _number(self, suffix: str, least: int) -> float | None:
+    def _number(self, suffix: str, least: int) -> int | None:
         text = self._value(suffix)
-        if text and not (text.isascii() and text.isdigit() and int(text) >= least):
+        if text and not (re.fullmatch(r"[0-9]{1,12}", text) and int(text) >= least):
             raise UsageError(f"{self._name(suffix)} must be a whole number, {least} or more")
-        return float(text) if text else None
+        return int(text) if text else None
 
     def _price(self) -> Price | None:
         if not (text := self._value("_PRICE")):

@@ -1,9 +1,11 @@
 """From what a model wrote to a typed reply, and the schema that asks for one."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +15,9 @@ from briefwire.models.asking import Reply
 from briefwire.schemas.request import first_problem
 
 _TAG = r"(?:think|thinking|reasoning)"
-_MOST_STARTS = 20
+_OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'/]|\w+\s*:)""")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
+_MOST_VALUES = 20
 
 
 class Malformed(Failure):
@@ -27,38 +31,66 @@ def without_thinking(text: str) -> str:
 
 
 def parse_reply(text: str, kind: type[Reply]) -> Reply:
-    problem = "it holds no JSON object"
-    for candidate in _candidates(text):
-        # An unrelated object would pass as a reply made of defaults.
-        if isinstance(candidate, dict) and candidate.keys() & kind.model_fields.keys():
-            try:
-                return kind.model_validate(_clean(candidate))
-            except ValidationError as error:
-                problem = " ".join(first_problem(error))
-    raise Malformed(problem)
+    problem = ""
+    with contextlib.suppress(RecursionError):
+        for value in _values(text):
+            for candidate in _shaped_like(value, kind):
+                try:
+                    return kind.model_validate(_clean(candidate))
+                except ValidationError as error:
+                    problem = problem or " ".join(first_problem(error))
+    raise Malformed(problem or "it holds no whole JSON object with the fields that were asked for")
 
 
-def _candidates(text: str) -> Iterator[object]:
-    decoder = json.JSONDecoder(strict=False)
+def _values(text: str) -> Iterator[object]:
     try:
         # Tags inside a well-formed reply are cleaned from its strings, not taken for its bounds.
-        yield decoder.decode(text.strip())
-    except (ValueError, RecursionError):
-        text = without_thinking(text)
-    starts = [match.start() for match in re.finditer(r"\{", text)][:_MOST_STARTS]
-    for start in starts:
-        try:
-            yield decoder.raw_decode(text, start)[0]
-        except (ValueError, RecursionError):
-            continue
-    # Without its closing brace the reply was cut short, and a repair would keep half a sentence.
-    if starts and re.search(r"\}[^\"{}]*$", text):
-        import json_repair
+        yield json.loads(text, strict=False)
+    except ValueError:
+        yield from map(_repaired, islice(_bracketed(without_thinking(text)), _MOST_VALUES))
 
-        try:
-            yield json_repair.loads(text[starts[0] : text.rindex("}") + 1])
-        except (ValueError, RecursionError):
-            return
+
+def _bracketed(text: str) -> Iterator[str]:
+    """Each outermost object, or list of them. An object that never closes was cut short, and ends
+    the search: a repair would keep half a sentence."""
+    end = 0
+    while opening := _OPENING.search(text, end):
+        depth = 0
+        for token in _STRING_OR_BRACKET.finditer(text, opening.start()):
+            depth += (token[0] in "{[") - (token[0] in "}]")
+            if not depth:
+                end = token.end()
+                yield text[opening.start() : end]
+                break
+        else:
+            if opening[0].startswith("{"):
+                return
+            end = opening.start() + 1
+
+
+def _repaired(text: str) -> object:
+    with contextlib.suppress(ValueError):
+        return json.loads(text, strict=False)
+    import json_repair
+
+    with contextlib.suppress(ValueError):
+        return json_repair.loads(text)
+    return None
+
+
+def _shaped_like(value: object, kind: type[BaseModel]) -> Iterator[dict[str, Any]]:
+    """The reply itself, the reply inside a wrapper, or the bare list of a reply's only field."""
+    fields = kind.model_fields.keys()
+    # An unrelated object would pass as a reply made of defaults.
+    if isinstance(value, dict) and value.keys() & fields:
+        yield value
+    elif isinstance(value, dict | list):
+        if isinstance(value, list) and len(fields) == 1:
+            yield dict.fromkeys(fields, value)
+        if len(value) == 1:
+            (inner,) = value.values() if isinstance(value, dict) else value
+            if isinstance(inner, dict):
+                yield from _shaped_like(inner, kind)
 
 
 def _clean(value: Any) -> Any:
