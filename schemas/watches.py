@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Change
@@ -43,11 +43,16 @@ class Refresh(Record):
     outcome: Outcome = "running"
     ended: datetime | None = None
     reason: str = ""
+    found_nothing: bool = False
     changes: dict[str, int] = Field(default_factory=dict)
     """How many there are of each kind."""
     highlights: str = ""
     """The digest that they are stored under, with the run, so that they are deleted with it."""
     notifications: tuple[Notification, ...] = ()
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in ("first", "unchanged", "changed")
 
     @property
     def is_news(self) -> bool:
@@ -69,14 +74,16 @@ class KeptDocuments(Record):
 
 
 class Watch(Record):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     version: int = 1
     id: str
     request: ResearchRequest
     cron: str
     timezone: str
-    notify: tuple[str, ...] = ()
+    notify: tuple[str, ...] = Field((), repr=False)
     """These addresses are secrets."""
-    feed_key: str
+    feed_key: str = Field(repr=False)
     created: datetime
     documents: KeptDocuments | None = None
     next_tick: datetime | None

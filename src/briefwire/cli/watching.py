@@ -6,7 +6,7 @@ from briefwire.cli.connected import with_client
 from briefwire.cli.terminal import one_line, say, show
 from briefwire.cli.watched_paths import WatchedPaths
 from briefwire.client import Client
-from briefwire.documents import _roots, collect
+from briefwire.documents import roots_of, collect
 from briefwire.errors import UsageError
 from briefwire.schemas.watches import Watch
 from briefwire.settings import load
@@ -25,7 +25,7 @@ NO_SCHEDULER = (
 def add(fields: Mapping[str, object], paths: Sequence[str]) -> None:
     order = managing.Order.of(fields)
     unsigned = bool(order.notify) and not load(WebhookSettings).secret
-    roots = [root for path in paths for root in _roots(path)]
+    roots = [root for path in paths for root in roots_of(path)]
     collection = collect(roots) if roots else None
 
     async def work(client: Client) -> None:
@@ -49,7 +49,7 @@ def add(fields: Mapping[str, object], paths: Sequence[str]) -> None:
 
 def show_all() -> None:
     async def work(client: Client) -> None:
-        watches = [describe_watch(watch) for watch in await Watches(client._link).all()]
+        watches = [describe_watch(watch, 1) for watch in await Watches(client._link).all()]
         for info in watches:
             last = info.history[0].summary if info.history else "not run yet"
             show(
@@ -67,6 +67,7 @@ def show_all() -> None:
 def show_history(name: str) -> None:
     info = describe_watch(with_client(lambda client: find(client, name)))
     show(f"{info.id}  {one_line(info.request.topic, 200)}\n{_schedule(info)}")
+    show(f"Atom feed, under the address of `briefwire serve`: {info.feed}")
     for refresh in info.history:
         why = f"  ({refresh.reason})" if refresh.reason else ""
         stale = "" if refresh.documents_rechecked else "  (documents not rechecked)"

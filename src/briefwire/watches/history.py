@@ -21,7 +21,7 @@ def begun(watch: Watch, refresh: Refresh) -> Watch:
 def concluded(watch: Watch, refresh: Refresh) -> Watch:
     if not watch.running or watch.running.run != refresh.run:
         return watch
-    if refresh.outcome not in ("failed", "cancelled"):
+    if refresh.succeeded:
         # Were every run fresh, none could tell what had changed.
         request = watch.request.model_copy(update={"fresh": False})
         watch = watch.model_copy(update={"request": request})

@@ -42,18 +42,20 @@ async def _findings(watch: Watch, log: RunLog, ended: ResearchEnded) -> dict[str
         return {"outcome": ended.status}
     if not (briefing := await _briefing(log)):
         return {"outcome": "cancelled", "reason": "its run was deleted"}
-    earlier = any(one.outcome in ("first", "unchanged") for one in watch.history)
-    if changes := briefing.changes or (_all_new(briefing) if earlier else ()):
+    from_nothing = next((one.found_nothing for one in watch.history if one.succeeded), False)
+    found = {"found_nothing": not briefing.evidence}
+    if changes := briefing.changes or (_all_new(briefing) if from_nothing else ()):
         ordered = sorted(changes, key=lambda change: KINDS.index(change.kind))
         shown = tuple(_shortened(change, briefing) for change in ordered[:MOST_HIGHLIGHTS])
         return {
+            **found,
             "outcome": "changed",
             "changes": dict(Counter(change.kind for change in ordered)),
             "highlights": await log.store(Highlights(changes=shown)),
         }
     if reason := _blindness(briefing):
         return {"outcome": "failed", "reason": reason}
-    return {"outcome": "unchanged" if briefing.changed_since or earlier else "first"}
+    return {**found, "outcome": "unchanged" if briefing.changed_since or from_nothing else "first"}
 
 
 async def _briefing(log: RunLog) -> Briefing | None:
@@ -69,6 +71,9 @@ def _blindness(briefing: Briefing) -> str:
     searches = briefing.process.searches
     if searches and not any(one.outcome in ("found", "nothing") for one in searches):
         return f"every search failed ({searches[0].source}: {searches[0].reason})"
+    stale = {gap.subject for gap in briefing.gaps if gap.kind == "not_rechecked"}
+    if briefing.sources and all(source.title in stale for source in briefing.sources):
+        return "none of the sources that it cites could be rechecked"
     faults = [gap for gap in briefing.gaps if gap.kind not in ("open", "nothing")]
     if briefing.status == "no_evidence" and faults and not briefing.process.pages_read:
         return f"nothing could be read ({faults[0].subject}: {faults[0].reason})"

@@ -60,8 +60,9 @@ class Refresher:
         watch = await self.advance(id)
         occasion = short_hash(key, watch.created.isoformat())
         refresh = _refresh(watch, occasion, datetime.now(UTC), local, rechecked)
-        if not await self.log_of(refresh).has(ResearchEnded):
-            watch = await self._submit(await self.watches.update(id, lambda w: begun(w, refresh)))
+        if await self.log_of(refresh).has(ResearchEnded):
+            return watch.refresh_of(refresh.run) or refresh
+        watch = await self._submit(await self.watches.update(id, lambda w: begun(w, refresh)))
         return watch.refresh_of(refresh.run) or watch.history[0]
 
     async def advance(self, id: str) -> Watch:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from briefwire.bus import streams
 from briefwire.bus.link import Link, Stored
 from briefwire.bus.versions import NewerVersion, decode
-from briefwire.errors import BriefwireError
+from briefwire.errors import BriefwireError, describe
 from briefwire.schemas.watches import Watch
 
 ID_LENGTH = 12
@@ -58,9 +58,9 @@ class Watches:
         async for stored in self._link.scan(_STREAM, _PREFIX + "*", after):
             try:
                 watch = decode(Watch, stored.data)
-            except (NewerVersion, ValidationError):
-                # The details could quote an address.
-                logger.warning("watch left for a newer worker", watch=stored.subject[-ID_LENGTH:])
+            except (NewerVersion, ValidationError) as error:
+                id = stored.subject.removeprefix(_PREFIX)
+                logger.warning("watch passed over", watch=id, error=describe(error))
                 watch = None
             yield stored.sequence, watch
 

@@ -43,6 +43,8 @@ class WatchInfo(Record):
     created: datetime
     notify: tuple[str, ...]
     """Only the hosts."""
+    feed: str
+    """The path of its Atom feed, which anyone who has it can read."""
     documents: int
     history: tuple[RefreshInfo, ...]
     """Newest first."""
@@ -58,7 +60,7 @@ class WatchInfo(Record):
         return f"{moment.astimezone(ZoneInfo(self.timezone)):%a %Y-%m-%d %H:%M %Z}"
 
 
-def describe_watch(watch: Watch) -> WatchInfo:
+def describe_watch(watch: Watch, refreshes: int | None = None) -> WatchInfo:
     hosts = tuple(map(host_of, watch.notify))
     return WatchInfo(
         id=watch.id,
@@ -69,8 +71,9 @@ def describe_watch(watch: Watch) -> WatchInfo:
         next_tick=watch.next_tick,
         created=watch.created,
         notify=hosts,
+        feed=f"/feeds/{watch.id}/{watch.feed_key}.atom",
         documents=watch.documents.count if watch.documents else 0,
-        history=tuple(_describe_refresh(refresh, hosts) for refresh in watch.history),
+        history=tuple(_describe_refresh(refresh, hosts) for refresh in watch.history[:refreshes]),
     )
 
 
