@@ -97,7 +97,19 @@ def review(_: str, material: str) -> dict:
     }
 
 
+def subjects(_: str, material: str) -> dict:
+    quotes = material.partition("Quotes:")[2]
+    return {"names": list(dict.fromkeys(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{3,}", quotes)))[:8]}
+
+
+def relations(_: str, material: str) -> dict:
+    news = enumerate(listed(material, "New"), 1)
+    return {"relations": [{"new": n, "relation": "new", "earlier": 0} for n, _ in news]}
+
+
 REPLIES = {
+    "FoundSubjects": subjects,
+    "QuoteRelations": relations,
     "ResearchPlan": plan,
     "ReadingOrder": reading_order,
     "PageFindings": findings,

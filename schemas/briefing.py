@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from briefwire.schemas.base import Record
+from briefwire.schemas.fields import Category
 from briefwire.schemas.pages import Engagement, Mark, Search
-from briefwire.schemas.request import Category
 
 Status = Literal["complete", "partial", "no_evidence", "failed", "cancelled"]
 Check = Literal["quoted", "checked", "analysis"]
@@ -167,6 +167,8 @@ class Change(Record):
     source: str
     before: str | None
     after: str | None
+    subject: str = ""
+    """Under a playbook, whom the change is about."""
     title: str = ""
     url: str = ""
     """With `title`, it names a withdrawn source, which is no longer in `sources`."""

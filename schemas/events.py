@@ -4,7 +4,7 @@ from datetime import date
 
 from briefwire.schemas.briefing import Check, Gap, Status, Tally, Usage
 from briefwire.schemas.event import Event
-from briefwire.schemas.findings import Extraction
+from briefwire.schemas.findings import Extraction, Revision
 from briefwire.schemas.pages import Skipped, SourceProfile
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
@@ -33,6 +33,10 @@ class TopicDecomposed(Event):
     name = "topic.decomposed"
 
     plan: Plan
+    topic: str = ""
+    """The key that the topic is remembered under."""
+    memory: str = ""
+    """The digest of what is carried forward from the topic's last run."""
     spent: Budget = Budget()
     setback: str = ""
 
@@ -114,6 +118,7 @@ class FindingsExtracted(Event):
 
     page: str
     extraction: Extraction = Extraction()
+    revisions: tuple[Revision, ...] = ()
     problem: str = ""
     replaced_by: str = ""
     spent: Budget = Budget()
@@ -134,6 +139,8 @@ class RoundDecided(Event):
     summary: str = ""
     themes: tuple[str, ...] = ()
     open: tuple[OpenQuestion, ...] = ()
+    plan: Plan | None = None
+    """A playbook's plan, once this round has found its subjects."""
     left: Budget = Budget()
     setback: str = ""
 
@@ -146,6 +153,8 @@ class ReportPublished(Event):
     status: Status
     briefing: str
     """The digest that its JSON is stored under."""
+    memory: str = ""
+    """The digest of what the topic's next run is to start from."""
     usage: Usage
     seconds: float
     checks: dict[Check, int]

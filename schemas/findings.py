@@ -23,6 +23,15 @@ class Finding(Record):
     """From 0 to 1, how far the page is about the sub-question."""
 
 
+class Revision(Record):
+    """A cited sentence that its page no longer has."""
+
+    question: str
+    before: str
+    after: str | None
+    """What the page says in its place, if anything."""
+
+
 class Extraction(Record):
     """All that reading one page gave."""
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.event import Event
+from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.terms import Budget
 from briefwire.schemas.work import Assignment, PlannedQuery
@@ -36,10 +37,11 @@ class StopRequested(Event):
 
 
 class RoundPlanned(Event):
-    """All the queries of a round, by source."""
+    """The plan in force in a round, and all of its queries by source."""
 
     name = "round.planned"
 
+    plan: Plan
     queries: dict[str, tuple[PlannedQuery, ...]]
     left: Budget
 

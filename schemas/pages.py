@@ -32,6 +32,8 @@ class Hit(Record):
     engagement: Engagement | None = None
     key: str = ""
     """The source's own handle for the item, if it reads its items itself."""
+    revision: str = ""
+    """Differs whenever the item does, if the source can tell."""
 
 
 class Mark(Record):
@@ -100,5 +102,7 @@ class Manifest(Record):
     """The contents of an upload."""
 
     version: int = 1
+    origin: str = ""
+    """A hash of the paths that were named. Runs over the same paths share their topic's memory."""
     documents: tuple[Document, ...] = ()
     skipped: tuple[Skipped, ...] = ()

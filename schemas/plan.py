@@ -1,5 +1,5 @@
 from briefwire.schemas.base import Record
-from briefwire.schemas.request import Category
+from briefwire.schemas.fields import Category
 
 
 class SubQuestion(Record):
@@ -14,6 +14,15 @@ class SubQuestion(Record):
     """A few words, for sources that cannot take a sentence."""
     sources: tuple[str, ...] = ()
     """The specialised sources that suit this question."""
+    subject: str = ""
+    """Under a playbook, the one of its subjects that the question is about."""
+    recency: int | None = None
+    """In days, where it is narrower than the run's."""
+
+    @property
+    def angle(self) -> str:
+        """What is asked about the subject; the same for every subject."""
+        return self.title.removeprefix(f"{self.subject}: ")
 
     @property
     def heading(self) -> str:
@@ -27,3 +36,7 @@ class Plan(Record):
     """The language of the topic, which ranking uses."""
     criteria: tuple[str, ...] = ()
     """What a complete answer would contain."""
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(q.subject for q in self.questions if q.subject))

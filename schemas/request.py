@@ -1,11 +1,8 @@
 """What a caller asks for. The same checks serve the command line, Python and the bus."""
 
-import re
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
 
 from pydantic import (
-    AfterValidator,
     AliasChoices,
     BeforeValidator,
     ConfigDict,
@@ -16,82 +13,19 @@ from pydantic import (
 )
 
 from briefwire.schemas.base import Record
+from briefwire.schemas.fields import Category as Category
+from briefwire.schemas.fields import Days, Domains, Language, Text
+from briefwire.schemas.fields import Names as Names
+from briefwire.schemas.fields import Seconds as Seconds
+from briefwire.schemas.fields import Words as Words
+from briefwire.schemas.playbook import Playbook, built_in
 
-MAX_TOPIC_CHARACTERS = 10_000
 MAX_REQUEST_BYTES = 256 * 1024
 MAX_ROUNDS = 10
 MAX_PAGES_PER_ROUND = 100
 MAX_ANGLES = 20
-MAX_RECENCY_DAYS = 36_500
 
 Depth = Literal["quick", "standard", "deep"]
-Category = Literal["product", "comparison", "howto", "factcheck", "landscape"]
-
-_DAYS = {"": 1, "d": 1, "w": 7, "mo": 30, "y": 365}
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
-
-
-def _days(value: Any) -> Any:
-    match = re.fullmatch(r"([0-9]{1,6})\s*([a-z]*)", str(value).strip().lower())
-    if not match or match[2] not in _DAYS or int(match[1]) == 0:
-        raise ValueError(f"{value!r} is not a period; write it like 30d, 2w, 2mo, 1y or 45")
-    return int(match[1]) * _DAYS[match[2]]
-
-
-def _seconds(value: Any) -> Any:
-    match = re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*([a-z]*)", str(value).strip().lower())
-    if not match or match[2] not in _SECONDS or float(match[1]) == 0:
-        raise ValueError(f"{value!r} is not a duration; write it like 90s, 30m or 2h")
-    return float(match[1]) * _SECONDS[match[2]]
-
-
-def _items(value: Any) -> Any:
-    """Accept one comma-separated string, or a list of them, as people type both."""
-    values = [value] if isinstance(value, str) else value
-    if not isinstance(values, list | tuple) or not all(isinstance(v, str) for v in values):
-        return value
-    parts = (part.strip().lower() for text in values for part in text.split(","))
-    return tuple(dict.fromkeys(part for part in parts if part))
-
-
-def _domain(value: str) -> str:
-    host = urlsplit(value if "//" in value else f"//{value}").hostname or ""
-    host = host.removeprefix("*.").removeprefix("www.").strip(".")
-    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", host):
-        raise ValueError(f"{value!r} is not a domain; write it like example.com")
-    return host.encode("idna").decode()
-
-
-def _text(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    # Lone surrogates come from a shell in another encoding, and cannot be stored as JSON.
-    value = value.encode(errors="replace").decode()
-    value = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]", "", value).strip()
-    if len(value) > MAX_TOPIC_CHARACTERS:
-        raise ValueError(f"is longer than the limit of {MAX_TOPIC_CHARACTERS:,} characters")
-    return value
-
-
-def _not_empty(value: str) -> str:
-    if not any(character.isalnum() for character in value):
-        raise ValueError("is empty; give it at least one word")
-    return value
-
-
-def _language(value: str) -> str:
-    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", value):
-        raise ValueError(f"{value!r} is not a language code; write it like en, de or pt-BR")
-    primary, *rest = re.split("[-_]", value)
-    return "-".join([primary.lower(), *rest])
-
-
-Text = Annotated[str, BeforeValidator(_text)]
-Words = Annotated[Text, AfterValidator(_not_empty)]
-Seconds = Annotated[float, BeforeValidator(_seconds)]
-Language = Annotated[str, AfterValidator(_language)]
-Names = Annotated[tuple[str, ...], BeforeValidator(_items)]
-Domains = Annotated[tuple[Annotated[str, AfterValidator(_domain)], ...], BeforeValidator(_items)]
 
 
 class Angle(Record):
@@ -120,10 +54,12 @@ class ResearchRequest(Record):
     id: Annotated[str, StringConstraints(min_length=1, max_length=256)] | None = None
     """Requests with the same id are one run."""
     focus: Text = ""
-    recency: Annotated[int, Field(le=MAX_RECENCY_DAYS), BeforeValidator(_days)] | None = None
+    recency: Days | None = None
     """In days."""
     documents: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{32}$")] | None = None
     """The id of an upload; never a path."""
+    documents_rechecked: bool = True
+    """False for an upload kept from an earlier run; the briefing then says so."""
     sources: Names = ()
     depth: Depth = "standard"
     max_sources: Annotated[int, Field(ge=1, le=MAX_PAGES_PER_ROUND)] | None = None
@@ -131,6 +67,10 @@ class ResearchRequest(Record):
     angles: tuple[Angle, ...] = Field(
         (), max_length=MAX_ANGLES, validation_alias=AliasChoices("angles", "angle")
     )
+    playbook: Annotated[Playbook, BeforeValidator(built_in)] | None = None
+    """A definition, or the name of a built-in one; never a path."""
+    inputs: dict[str, Text] = Field(default_factory=dict)
+    """The playbook's."""
     category: Category | None = None
     language: Language | None = None
     include_domains: Domains = Field(
@@ -147,6 +87,16 @@ class ResearchRequest(Record):
     fresh: bool = False
     callback_url: Annotated[str, StringConstraints(pattern=r"^https?://\S{1,2000}$")] | None = None
     """Gets a signed message when the run ends."""
+
+    @model_validator(mode="after")
+    def _fits_playbook(self) -> "ResearchRequest":
+        if self.playbook:
+            self.playbook.check_inputs(self.inputs)
+        if self.playbook and (self.angles or self.category):
+            raise ValueError("a playbook brings its own angles and layout; leave out the others")
+        if self.inputs and not self.playbook:
+            raise ValueError("inputs are for a playbook, and none is given")
+        return self
 
     @model_validator(mode="after")
     def _within_size(self) -> "ResearchRequest":

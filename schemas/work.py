@@ -12,6 +12,8 @@ FETCHER = "web"
 class PlannedQuery(Record):
     question: str
     text: str
+    recency: int | None = None
+    """In days, where its sub-question has a period of its own."""
 
 
 class QueryResult(PlannedQuery):
@@ -31,6 +33,8 @@ class Assignment(Record):
     reader: str
     questions: tuple[str, ...] = ()
     """The sub-questions whose queries found it."""
+    known: str = ""
+    """For a page that is being rechecked, the digest of its last snapshot."""
 
 
 class OpenQuestion(Record):

@@ -10,6 +10,7 @@ from hypothesis import settings
 from benchmarks.closed_web.server import ClosedWeb
 from briefwire.connection import open_bus
 from briefwire.settings import load_settings
+from briefwire.source_names import known_sources
 from tests.support import corpus, servers
 from tests.support.commands import Commands
 from tests.support.system import System
@@ -36,6 +37,7 @@ def isolated(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BRIEFWIRE_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+    known_sources.cache_clear()
     connect = socket.socket.connect
 
     def connect_on_loopback(self, address):

@@ -2,9 +2,11 @@ from dataclasses import dataclass
 
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
-from briefwire.reading import give_up_page, read_assigned
+from briefwire.reading import Stopwatch, give_up_page, read_assigned
+from briefwire.rereading import unless_gone
 from briefwire.schemas.events import ContentFetched
 from briefwire.schemas.internal import PageAssigned
+from briefwire.schemas.pages import Page
 from briefwire.web.fetch import Fetcher
 
 
@@ -16,10 +18,17 @@ class Tools:
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
 async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
-    url = task.page.hit.url
-    await read_assigned(
-        task, log, lambda begin: tools.fetcher.fetch(url, started=begin), tools.grace
-    )
+    url, known = task.page.hit.url, task.page.known
+
+    async def fetch(stopwatch: Stopwatch) -> Page:
+        if not known:
+            return await tools.fetcher.fetch(url, waiting=stopwatch)
+        before = await log.load(Page, known)
+        return (
+            await tools.fetcher.fetch_if_changed(url, before.validator, waiting=stopwatch) or before
+        )
+
+    await read_assigned(task, log, lambda watch: unless_gone(task.page, fetch(watch)), tools.grace)
 
 
 HANDLERS = (read,)

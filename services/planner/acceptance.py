@@ -7,11 +7,12 @@ from briefwire.bus.presence import Sign
 from briefwire.errors import UsageError
 from briefwire.models.access import Providers
 from briefwire.models.catalogue import describe_model
+from briefwire.playbooks import discovery_for
 from briefwire.policy import DOCUMENTS, budget_for, check_request
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.pages import SourceProfile
-from briefwire.schemas.request import Depth, ResearchRequest
+from briefwire.schemas.request import MAX_ROUNDS, Depth, ResearchRequest
 from briefwire.schemas.terms import Limits
 from briefwire.settings import Settings
 
@@ -36,13 +37,18 @@ async def accept(
                 f"budget_usd: the price of {spec.name} is unknown; set BRIEFWIRE_MODEL_PRICE to "
                 "the dollars for a million prompt and reply tokens, such as 0.5,2"
             )
+    discovers = discovery_for(request) is not None
+    if discovers and not models and request.playbook and request.playbook.subjects:
+        name = request.playbook.subjects.input
+        raise UsageError(f"no model is set that could find the {name}, so list them")
     rounds, pages, tokens = DEPTHS[request.depth]
     sources, unavailable = _sources(request, settings, searchers)
     return ResearchAccepted(
-        request=request,
+        # The address may be a secret, and this event is public.
+        request=request.model_copy(update={"callback_url": None}),
         today=date.today(),
         limits=Limits(
-            rounds=request.rounds or rounds,
+            rounds=min((request.rounds or rounds) + discovers, MAX_ROUNDS),
             pages_per_round=request.max_sources or pages,
             tokens_per_page=settings.tokens_per_page or tokens,
             seconds=request.timeout or settings.run_timeout,
@@ -57,11 +63,12 @@ async def accept(
 def _sources(
     request: ResearchRequest, settings: Settings, searchers: Sequence[Sign]
 ) -> tuple[tuple[SourceProfile, ...], tuple[Gap, ...]]:
-    """A named source is planned even with no searcher in sight: one may yet start."""
+    """A source that the request or the operator names is planned even with no searcher in sight."""
     ready = {s.source.name: s.source for s in searchers if s.source and not s.problem}
     unready = {s.source.name: s for s in searchers if s.source and s.source.name not in ready}
-    offered = [name for name in ready if not settings.sources or name in settings.sources]
+    offered = [name for name in settings.sources or ready if name not in unready]
     names = {*(request.sources or offered)} - {DOCUMENTS}
+    allowed = settings.sources or unready
     if request.documents:
         names.add(DOCUMENTS)
     gaps = [
@@ -71,7 +78,7 @@ def _sources(
             kind="failed" if sign.configured else "not_configured",
         )
         for name, sign in sorted(unready.items())
-        if name in names or (sign.configured and not request.sources)
+        if name in names or (sign.configured and not request.sources and name in allowed)
     ]
     if not names:
         gaps.append(Gap(subject="searchers", reason="no searcher was running", kind="failed"))

@@ -6,7 +6,9 @@ from briefwire import allowances
 from briefwire.bus.handlers import Later, handler
 from briefwire.bus.joins import wait_for_workers
 from briefwire.bus.log import RunLog
+from briefwire.memory import recall, recalled, topic_key
 from briefwire.models.fallback import by_model
+from briefwire.playbooks import playbook_plan
 from briefwire.schemas.events import (
     PlanApproved,
     QueriesPlanned,
@@ -17,25 +19,32 @@ from briefwire.schemas.events import (
     UrlsSelected,
 )
 from briefwire.schemas.internal import PageAssigned, RoundPlanned, SearchClosed, StopRequested
-from briefwire.schemas.work import Carried, Claim
+from briefwire.schemas.work import Assignment, Carried, Claim
 from briefwire.services.planner.admission import admit, keep_time
+from briefwire.services.planner.continuing import only_news, to_recheck
 from briefwire.services.planner.decomposition import model_plan
 from briefwire.services.planner.plain import plain_plan
-from briefwire.services.planner.queries import plan_queries
+from briefwire.services.planner.queries import first_queries, next_queries
 from briefwire.services.planner.reranking import rerank
-from briefwire.services.planner.selection import deal_spares, rank
+from briefwire.services.planner.selection import deal_spares, pages_wanted, rank
 from briefwire.tools import Tools
 
 
 @handler(ResearchAccepted, TopicDecomposed, StopRequested)
 async def decompose(run: ResearchAccepted, log: RunLog, tools: Tools) -> None:
-    own, planned, setback = plain_plan(run.request), None, ""
-    models = tools.models(log, run, 0, allowances.for_planning(run))
-    if run.models:
+    key, request = await topic_key(log, run), run.request
+    if memory := await recall(log, run, key):
+        event = TopicDecomposed(plan=memory.plan, memory=await log.store(memory))
+    elif request.playbook:
+        event = TopicDecomposed(plan=playbook_plan(request, request.playbook))
+    elif run.models:
+        own, models = plain_plan(request), tools.models(log, run, 0, allowances.for_planning(run))
         instead = "The topic was split without the model"
-        planned, setback = await by_model(log, model_plan(run, own, models), instead)
-    spent = models.purse.spent
-    await log.publish(TopicDecomposed(plan=planned or own, spent=spent, setback=setback))
+        plan, setback = await by_model(log, model_plan(run, own, models), instead)
+        event = TopicDecomposed(plan=plan or own, spent=models.purse.spent, setback=setback)
+    else:
+        event = TopicDecomposed(plan=plain_plan(request))
+    await log.publish(event.model_copy(update={"topic": key}))
 
 
 @handler(TopicDecomposed, PlanApproved)
@@ -48,16 +57,28 @@ async def approve(event: TopicDecomposed, log: RunLog, tools: Tools) -> None:
 async def open_first_round(event: PlanApproved, log: RunLog, tools: Tools) -> None:
     run = await log.require(ResearchAccepted)
     left = run.budget - (await log.require(TopicDecomposed)).spent
-    await log.publish(RoundPlanned(round=1, queries=plan_queries(run, event.plan, None), left=left))
+    queries = first_queries(run, event.plan, await recalled(log))
+    await log.publish(RoundPlanned(round=1, plan=event.plan, queries=queries, left=left))
 
 
 @handler(RoundDecided, RoundPlanned)
 async def open_next_round(event: RoundDecided, log: RunLog, tools: Tools) -> None:
-    if event.go_on:
-        run, approved = await log.require(ResearchAccepted), await log.require(PlanApproved)
-        carried = await log.state.get(f"carried.{event.round}", Carried)
-        queries = plan_queries(run, approved.plan, carried or Carried())
-        await log.publish(RoundPlanned(round=event.round + 1, queries=queries, left=event.left))
+    if event.go_on and not await log.has(RoundPlanned, event.round + 1):
+        if event.plan:
+            # What was read to find a playbook's subjects may now be read for what it says of them.
+            await log.state.remove("url.*")
+        run, last = (
+            await log.require(ResearchAccepted),
+            await log.require(RoundPlanned, event.round),
+        )
+        plan, carried = (
+            event.plan or last.plan,
+            await log.state.get(f"carried.{event.round}", Carried),
+        )
+        queries = next_queries(run, plan, carried or Carried())
+        await log.publish(
+            RoundPlanned(round=event.round + 1, plan=plan, queries=queries, left=event.left)
+        )
 
 
 @handler(RoundPlanned, QueriesPlanned, SearchClosed, waits=True)
@@ -93,23 +114,27 @@ async def _search_so_far(log: RunLog, planned: RoundPlanned) -> SearchClosed:
 
 @handler(SearchClosed, UrlsSelected, StopRequested)
 async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
-    run, plan = await log.require(ResearchAccepted), (await log.require(PlanApproved)).plan
-    left = (await log.require(RoundPlanned, event.round)).left
+    run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     found = [await log.require(ResultsFound, event.round, source) for source in event.arrived]
     claims = await log.state.items(Claim, "url.*")
     taken = {key.removeprefix("url.") for key, claim in claims.items() if claim.round < event.round}
-    ranked = await asyncio.to_thread(rank, run, plan.language, found, taken)
-    models = tools.models(log, run, event.round, allowances.for_reranking(run, left))
+    ranked = await asyncio.to_thread(rank, run, planned.plan.language, found, taken)
+    rechecks: list[Assignment] = []
+    if memory := await recalled(log):
+        rechecks = to_recheck(memory, ranked) if event.round == 1 else []
+        ranked = only_news(memory, ranked, run, planned.plan)
+    models = tools.models(log, run, event.round, allowances.for_reranking(run, planned.left))
     instead = "Pages were chosen without the model"
-    reranked, setback = await by_model(log, rerank(run, plan, ranked, models), instead)
-    ranked, left = reranked or ranked, left - models.purse.spent
-    pages, rest = ranked[: run.limits.pages_per_round], ranked[run.limits.pages_per_round :]
+    reranked, setback = await by_model(log, rerank(run, planned.plan, ranked, models), instead)
+    ranked, left = reranked or ranked, planned.left - models.purse.spent
+    count = pages_wanted(run, planned)
+    pages = [*ranked[:count], *rechecks]
     shares = allowances.for_pages(run, left, len(pages))
     await log.publish(
         UrlsSelected(
             round=event.round,
             pages=tuple(pages),
-            spares=deal_spares(pages, rest),
+            spares=deal_spares(ranked[:count], ranked[count:]),
             allowances={page.id: share for page, share in zip(pages, shares, strict=True)},
             left=left,
             setback=setback,

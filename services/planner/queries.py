@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.memory import Memory
 from briefwire.schemas.pages import SourceProfile
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Carried, PlannedQuery, query_key
@@ -13,15 +14,34 @@ from briefwire.text.terms import keywords
 FEW_KEYWORDS = 4
 
 
-def plan_queries(
-    run: ResearchAccepted, plan: Plan, carried: Carried | None
-) -> dict[str, tuple[PlannedQuery, ...]]:
-    """The first round asks everything. A later one asks only what `carried` leaves open."""
-    questions = _open(plan, carried) if carried else [*_own_words(run, plan), *plan.questions]
-    carried = carried or Carried()
+Queries = dict[str, tuple[PlannedQuery, ...]]
+
+
+def first_queries(run: ResearchAccepted, plan: Plan, memory: Memory | None) -> Queries:
+    """Everything. A refresh also repeats the searches that were aimed at what is still open."""
+    questions = list(plan.questions)
+    if memory and memory.plan == plan:
+        again = {
+            gap.question: memory.followups.get(gap.question, ()) for gap in memory.carried.open
+        }
+        questions = [
+            q.model_copy(update={"queries": (*q.queries, *again.get(q.id, ()))}) for q in questions
+        ]
+    return _routed(run, plan, [*_own_words(run, plan), *questions], Carried())
+
+
+def next_queries(run: ResearchAccepted, plan: Plan, carried: Carried) -> Queries:
+    """Only what the last round left open."""
+    return _routed(run, plan, _open(plan, carried), carried)
+
+
+def _routed(
+    run: ResearchAccepted, plan: Plan, questions: Sequence[SubQuestion], carried: Carried
+) -> Queries:
     sources = [source for source in run.sources if source.name not in carried.sources_off]
     # Only a model says which sources suit a question. A named source is asked in any case.
-    routed = any(q.terms or q.sources for q in plan.questions) and any(not s.suits for s in sources)
+    by_model = not run.request.playbook and any(q.terms or q.sources for q in plan.questions)
+    routed = by_model and any(not s.suits for s in sources)
     planned = {}
     for source in sources:
         suited = [q for q in questions if source.name in q.sources]
@@ -34,7 +54,7 @@ def plan_queries(
 
 def _own_words(run: ResearchAccepted, plan: Plan) -> list[SubQuestion]:
     """Searched beside a model's plan, so that a weak one cannot sink the run."""
-    if run.request.review:
+    if run.request.review or run.request.playbook:
         return []
     asked = {query for question in plan.questions for query in question.queries}
     return [
@@ -57,9 +77,13 @@ def _for_source(
     source: SourceProfile, questions: Sequence[SubQuestion], language: str, used: Iterable[str]
 ) -> tuple[PlannedQuery, ...]:
     """Every question's first query comes before any second one, so a quota cuts evenly."""
+    angles = list(dict.fromkeys(question.angle for question in questions))
     wordings = [
-        [PlannedQuery(question=q.id, text=text) for text in _wordings(source, q, language)]
-        for q in questions
+        [
+            PlannedQuery(question=q.id, text=text, recency=q.recency)
+            for text in _wordings(source, q, language)
+        ]
+        for q in sorted(questions, key=lambda q: angles.index(q.angle) if q.subject else -1)
     ]
     seen, queries = set(map(query_key, used)), []
     for query in (query for turn in zip_longest(*wordings) for query in turn if query):

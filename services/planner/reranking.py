@@ -14,7 +14,8 @@ async def rerank(
 ) -> list[Assignment]:
     """Let a model reorder the shortlist, where there is a choice and the call is cheap enough."""
     wanted = run.limits.pages_per_round
-    if not run.models or run.request.depth == "quick" or len(ranked) <= wanted:
+    request = run.request
+    if not run.models or request.depth == "quick" or request.playbook or len(ranked) <= wanted:
         return list(ranked)
     shortlist, rest = ranked[: 2 * wanted], ranked[2 * wanted :]
     prompt, max_tokens = rerank_prompt(run, plan, shortlist), 50 + 5 * len(shortlist)

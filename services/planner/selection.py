@@ -8,6 +8,7 @@ from briefwire.credibility import rate
 from briefwire.digests import page_id
 from briefwire.policy import DOCUMENTS
 from briefwire.schemas.events import ResearchAccepted, ResultsFound
+from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.pages import Hit
 from briefwire.schemas.work import FETCHER, Assignment
 from briefwire.text.terms import terms
@@ -47,6 +48,15 @@ def rank(
         pages[id].model_copy(update={"questions": tuple(q for q in scores if id in scores[q])})
         for id in order
     ]
+
+
+def pages_wanted(run: ResearchAccepted, planned: RoundPlanned) -> int:
+    """A playbook asks many narrow questions, and each gets a page unless the caller says less."""
+    request = run.request
+    if not request.playbook or request.max_sources:
+        return run.limits.pages_per_round
+    asked = {query.question for queries in planned.queries.values() for query in queries}
+    return max(run.limits.pages_per_round, len(asked))
 
 
 def blend(pages: Sequence[Assignment], preferred: Iterable[int]) -> list[Assignment]:

@@ -1,11 +1,11 @@
 """Builds the dossier from a run's history."""
 
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
+from briefwire.bus.log import RunLog
 from briefwire.history import History
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import (
-    ContentFetched,
     FindingsExtracted,
     PlanApproved,
     ResearchAccepted,
@@ -15,31 +15,39 @@ from briefwire.schemas.events import (
     UrlsSelected,
 )
 from briefwire.schemas.internal import (
-    ReadingClosed,
     ResearchRequested,
     RoundPlanned,
     SearchClosed,
     StopRequested,
 )
-from briefwire.schemas.pages import Page, Search
+from briefwire.schemas.pages import Search
 from briefwire.schemas.plan import Plan
-from briefwire.schemas.work import Assignment, QueryResult
-from briefwire.services.reporter.dossier import Dossier, ReadPage, UnreadPage
+from briefwire.schemas.work import QueryResult
+from briefwire.services.reporter.collecting import (
+    STOPPED,
+    Part,
+    collect_pages,
+    parts_of,
+    previous_of,
+)
+from briefwire.services.reporter.dossier import Dossier, ReadPage
 
-LoadPage = Callable[[str], Awaitable[Page]]
+_KEPT_DOCUMENTS = Gap(
+    subject="documents",
+    reason="They are as last uploaded; `briefwire refresh` uploads them again.",
+    kind="not_rechecked",
+)
 
-_STOPPED = "the run was stopped first"
 
-
-async def compile_dossier(history: History, load: LoadPage, stop: StopRequested | None) -> Dossier:
+async def compile_dossier(history: History, log: RunLog, stop: StopRequested | None) -> Dossier:
     """A closed round gives the parts that its joins list; a round cut short, all that came."""
     (requested,) = history.all(ResearchRequested)
     accepted = history.get(ResearchAccepted)
-    planned = history.get(PlanApproved) or history.get(TopicDecomposed)
-    plan = planned.plan if planned else Plan(questions=())
+    plan = _last_plan(history)
     results = list(_results(history))
-    parts = list(_parts(history))
-    pages, unread = await _pages(history, parts, load)
+    parts, previous = list(parts_of(history)), await previous_of(history, log)
+    collected = await collect_pages(history, parts, log, previous)
+    pages, request = tuple(collected.read.values()), requested.request
     decided = history.all(RoundDecided)
     last = decided[-1] if decided else RoundDecided(go_on=False, reason="")
     steps: list[TopicDecomposed | UrlsSelected | FindingsExtracted | RoundDecided] = [
@@ -52,11 +60,11 @@ async def compile_dossier(history: History, load: LoadPage, stop: StopRequested 
     setbacks = [*stopped, *(step.setback for step in steps if step.setback)]
     return Dossier(
         run=requested.run,
-        request=requested.request,
+        request=request,
         today=accepted.today if accepted else requested.at.date(),
         plan=plan,
         pages=pages,
-        unread=unread,
+        unread=tuple(collected.unread.values()),
         searches=tuple(search for _, search in results),
         summary=last.summary,
         themes=last.themes,
@@ -65,13 +73,23 @@ async def compile_dossier(history: History, load: LoadPage, stop: StopRequested 
             *_failed_questions(plan, results, parts, pages),
             *(accepted.unavailable if accepted else ()),
             *_skipped_documents(history),
+            *collected.not_rechecked,
+            *([_KEPT_DOCUMENTS] if request.documents and not request.documents_rechecked else []),
         ),
         rounds=len(history.all(RoundPlanned)),
         stopped_because=stopped[0] if stop else last.reason,
         setbacks=tuple(dict.fromkeys(setbacks)),
         ending=stop.ending if stop else "finished",
         models={tier: spec.name for tier, spec in accepted.models.items()} if accepted else {},
+        previous=previous,
     )
+
+
+def _last_plan(history: History) -> Plan:
+    if rounds := history.all(RoundPlanned):
+        return rounds[-1].plan
+    planned = history.get(PlanApproved) or history.get(TopicDecomposed)
+    return planned.plan if planned else Plan(questions=())
 
 
 def _results(history: History) -> Iterator[tuple[str, Search]]:
@@ -83,7 +101,7 @@ def _results(history: History) -> Iterator[tuple[str, Search]]:
             if found and not (closed and source in closed.missing):
                 results: Sequence[QueryResult] = found.results
             else:
-                reason = "no searcher for it was running" if closed else _STOPPED
+                reason = "no searcher for it was running" if closed else STOPPED
                 results = [QueryResult(**dict(q), outcome="failed", reason=reason) for q in queries]
             for result in results:
                 yield (
@@ -97,45 +115,6 @@ def _results(history: History) -> Iterator[tuple[str, Search]]:
                         reason=result.reason,
                     ),
                 )
-
-
-Part = tuple[int, Assignment, FindingsExtracted | None]
-
-
-def _parts(history: History) -> Iterator[Part]:
-    """Each page that a round set out to read, spares included, with its findings if they count."""
-    for selected in history.all(UrlsSelected):
-        round, closed = selected.round, history.get(ReadingClosed, selected.round)
-        for first in selected.pages:
-            for page in (first, *selected.spares.get(first.id, ())):
-                counts = closed is None or page.id in closed.arrived
-                extracted = history.get(FindingsExtracted, round, page.id) if counts else None
-                yield round, page, extracted
-                if not (extracted and extracted.replaced_by):
-                    break
-
-
-async def _pages(
-    history: History, parts: Sequence[Part], load: LoadPage
-) -> tuple[tuple[ReadPage, ...], tuple[UnreadPage, ...]]:
-    read: dict[str, ReadPage] = {}
-    unread: dict[str, UnreadPage] = {}
-    for round, page, extracted in parts:
-        fetched = history.get(ContentFetched, round, page.id)
-        if fetched and extracted and not extracted.problem:
-            text, found = await load(fetched.snapshot), extracted.extraction
-            read[page.id] = ReadPage(
-                id=page.id, via=page.via, hit=page.hit, page=text, extraction=found
-            )
-        else:
-            late = (
-                "no worker was running to read it"
-                if history.get(ReadingClosed, round)
-                else _STOPPED
-            )
-            problem = extracted.problem if extracted else late
-            unread[page.id] = UnreadPage(id=page.id, via=page.via, hit=page.hit, problem=problem)
-    return tuple(read.values()), tuple(page for id, page in unread.items() if id not in read)
 
 
 def _failed_questions(

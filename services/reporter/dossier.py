@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from briefwire.schemas.briefing import Gap, Section, Statement, Tally
-from briefwire.schemas.findings import Extraction, Finding
+from briefwire.schemas.briefing import Briefing, Gap, Section, Statement, Tally
+from briefwire.schemas.findings import Extraction, Finding, Revision
+from briefwire.schemas.memory import Memory
 from briefwire.schemas.pages import Hit, Page, Search
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
@@ -24,6 +25,9 @@ class Selected:
 class ReadPage(Selected):
     page: Page
     extraction: Extraction
+    snapshot: str = ""
+    """The digest that `page` is stored under."""
+    revisions: tuple[Revision, ...] = ()
 
     @property
     def title(self) -> str:
@@ -37,6 +41,16 @@ class ReadPage(Selected):
 @dataclass(frozen=True, kw_only=True)
 class UnreadPage(Selected):
     problem: str
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The topic's last run."""
+
+    memory: Memory
+    briefing: Briefing
+    pages: dict[str, Page]
+    """By id, each known page as it was then."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +77,7 @@ class Dossier:
     ending: Literal["finished", "timed_out", "cancelled", "failed"] = "finished"
     models: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
+    previous: Previous | None = None
 
     @property
     def language(self) -> str:

@@ -5,8 +5,10 @@ from collections import Counter
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
 from briefwire.history import History
+from briefwire.memory import hand_on
 from briefwire.schemas.events import ReportPublished, ResearchEnded, RoundDecided
 from briefwire.schemas.internal import StopRequested
+from briefwire.services.reporter.remembering import memory_of
 from briefwire.services.reporter.reporting import draft
 from briefwire.tools import Tools
 
@@ -25,6 +27,7 @@ async def salvage(event: StopRequested, log: RunLog, tools: Tools) -> None:
 
 @handler(ReportPublished, ResearchEnded, when_stopped=True)
 async def end(event: ReportPublished, log: RunLog, tools: Tools) -> None:
+    await hand_on(log, event)
     await log.publish(ResearchEnded(status=event.status, reason=event.reason))
 
 
@@ -36,10 +39,13 @@ async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> Non
     if not stop:
         await history.catch_up(log)
     briefing = await drafted.finish(history)
+    digest = await log.store(briefing)
+    memory = memory_of(history, drafted.dossier, briefing, digest)
     await log.publish(
         ReportPublished(
             status=briefing.status,
-            briefing=await log.store(briefing),
+            briefing=digest,
+            memory=await log.store(memory) if memory else "",
             usage=briefing.usage,
             seconds=briefing.process.seconds,
             checks=Counter(statement.check for statement in briefing.statements),

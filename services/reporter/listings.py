@@ -30,6 +30,7 @@ def source_of(read: ReadPage, copy_of: str | None) -> Source:
         text=text,
         sha256=hashlib.sha256(text.encode(errors="replace")).hexdigest(),
         marks=read.page.marks,
+        key=read.hit.key,
     )
 
 

@@ -1,39 +1,48 @@
 """From a run's history to its briefing. Given the same events, it gives the same briefing."""
 
 import asyncio
-import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from briefwire.bus.log import RunLog
+from briefwire.checking.verify import verify
 from briefwire.errors import Failure
 from briefwire.history import History
 from briefwire.models.asking import Asker
-from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.briefing import Briefing, Change, Usage
 from briefwire.schemas.events import ResearchAccepted, RoundDecided
 from briefwire.schemas.internal import StopRequested
-from briefwire.schemas.pages import Page
 from briefwire.schemas.terms import Budget
+from briefwire.services.reporter import changes
 from briefwire.services.reporter.assemble import assemble
+from briefwire.services.reporter.carrying import carried_body, standing
+from briefwire.services.reporter.comparing import Comparison, compare
 from briefwire.services.reporter.compiling import compile_dossier
-from briefwire.services.reporter.dossier import Body, Dossier
+from briefwire.services.reporter.dossier import Body, Dossier, Exhibit, Previous
 from briefwire.services.reporter.exhibits import Gathered, gather
+from briefwire.services.reporter.news import unheard
 from briefwire.services.reporter.quotes import quotes_body
 from briefwire.services.reporter.writing.writer import write
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclass(frozen=True)
 class Draft:
     dossier: Dossier
     gathered: Gathered
     body: Body
+    changes: tuple[Change, ...] = ()
 
     async def finish(self, history: History) -> Briefing:
         """`history` now holds the writer's calls too."""
         events = history.events
         began = history.get(ResearchAccepted) or events[0]
         seconds = round(max(0.0, (events[-1].at - began.at).total_seconds()), 1)
-        dossier = dataclasses.replace(self.dossier, seconds=seconds)
-        return await asyncio.to_thread(assemble, dossier, self.gathered, self.body, history.usage)
+        dossier = replace(self.dossier, seconds=seconds)
+        briefing = await asyncio.to_thread(
+            assemble, dossier, self.gathered, self.body, history.usage
+        )
+        since = dossier.previous.memory.today if dossier.previous else None
+        return briefing.model_copy(update={"changed_since": since, "changes": self.changes})
 
 
 async def draft(
@@ -42,17 +51,64 @@ async def draft(
     asker_for: Callable[[ResearchAccepted, Budget], Asker],
     stop: StopRequested | None,
 ) -> Draft:
-    """With no model, or if the writer fails, the findings are published as quotes."""
-    dossier = await compile_dossier(history, lambda digest: log.load(Page, digest), stop)
+    dossier = await compile_dossier(history, log, stop)
     gathered = await asyncio.to_thread(gather, dossier)
-    run = history.get(ResearchAccepted)
-    if not stop and run and run.models and gathered.exhibits:
+    run, asker = history.get(ResearchAccepted), None
+    if run and run.models and gathered.exhibits and not stop:
         asker = asker_for(run, history.all(RoundDecided)[-1].left)
+    if dossier.previous:
+        return await _refreshed(dossier, dossier.previous, gathered, asker)
+    return await _new(dossier, gathered, gathered.exhibits, asker)
+
+
+async def _new(
+    dossier: Dossier, gathered: Gathered, exhibits: Sequence[Exhibit], asker: Asker | None
+) -> Draft:
+    """With no model, or if the writer fails, the findings are published as quotes."""
+    if asker:
         try:
-            return Draft(dossier, gathered, await write(dossier, gathered.exhibits, asker))
+            return Draft(dossier, gathered, await write(dossier, exhibits, asker))
         except Failure as failure:
-            reason = str(failure).rstrip(".")
-            setback = f"The briefing could not be written, so it only quotes: {reason}."
-            dossier = dataclasses.replace(dossier, setbacks=(*dossier.setbacks, setback))
-    body = await asyncio.to_thread(quotes_body, dossier, gathered.exhibits)
-    return Draft(dossier, gathered, body)
+            dossier = _set_back(
+                dossier, "The briefing could not be written, so it only quotes", failure
+            )
+    return Draft(dossier, gathered, await asyncio.to_thread(quotes_body, dossier, exhibits))
+
+
+async def _refreshed(
+    dossier: Dossier, previous: Previous, gathered: Gathered, asker: Asker | None
+) -> Draft:
+    last, exhibits = previous.briefing, gathered.exhibits
+    news = await asyncio.to_thread(unheard, dossier, previous, exhibits)
+    # Ranking picks dozens of quotes a page, of which only those that get quoted are news.
+    judged = [exhibit for exhibit in news if exhibit.source.extraction.by_model]
+    comparison = Comparison()
+    if asker and judged:
+        try:
+            comparison = await compare(judged, list(standing(last, exhibits).values()), asker)
+        except Failure as failure:
+            dossier = _set_back(dossier, "New evidence was not checked for contradictions", failure)
+    found = (*changes.revised(dossier), *changes.arrived(dossier, judged, comparison))
+    body = carried_body(last, exhibits) if asker and not found else None
+    if body is not None:
+        holds = await asyncio.to_thread(_still_holds, dossier, gathered, body)
+        if holds:
+            return Draft(dossier, gathered, body)
+    # What changed goes first, so that a writer short of room still sees it.
+    changed = [change.after for change in found if change.after]
+    disputed = {exhibit.id for exhibit in comparison.contradicts.values()}
+    ordered = sorted(
+        exhibits, key=lambda e: e.id not in disputed and not any(c in e.quote for c in changed)
+    )
+    made = await _new(dossier, gathered, ordered, asker)
+    ranked = [e for e in news if e.id in made.body.offered and not e.source.extraction.by_model]
+    return replace(made, changes=(*found, *changes.arrived(dossier, ranked, Comparison())))
+
+
+def _still_holds(dossier: Dossier, gathered: Gathered, body: Body) -> bool:
+    """The text round a quote may have changed, and a statement may have rested on that."""
+    return not verify(assemble(dossier, gathered, body, Usage()))
+
+
+def _set_back(dossier: Dossier, what: str, failure: Failure) -> Dossier:
+    return replace(dossier, setbacks=(*dossier.setbacks, f"{what}: {str(failure).rstrip('.')}."))

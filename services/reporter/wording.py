@@ -15,6 +15,10 @@ class Wording:
         request = dossier.request
         angles = (text for angle in request.angles for text in (angle.name, angle.prompt))
         self._asked = [request.topic, request.focus, *angles, str(dossier.today.year)]
+        if request.playbook:  # Its sub-questions are the caller's words, and no model's.
+            self._asked += [
+                t for q in dossier.plan.questions for t in (q.title, q.text, *q.queries)
+            ]
         self._typed = {word for text in self._asked for word in (*words(text), *_chunks(text))}
         self._quotes = [exhibit.quote for exhibit in exhibits]
         self._questions = dossier.plan.questions

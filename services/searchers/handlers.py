@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,7 +14,8 @@ from briefwire.bus.log import RunLog
 from briefwire.bus.pacing import Pacer
 from briefwire.digests import short_hash
 from briefwire.errors import Failure, Refused, Unanswered
-from briefwire.reading import give_up_page, read_assigned
+from briefwire.reading import Stopwatch, give_up_page, read_assigned
+from briefwire.rereading import unless_gone
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import (
     ContentFetched,
@@ -68,7 +69,7 @@ async def search(event: QueriesPlanned, log: RunLog, tools: Tools) -> None:
         async def make() -> tuple[str, Usage]:
             if refusals:
                 raise refusals[0]
-            hits = await tools.in_time(tools.searcher.search(shape(planned.text)))
+            hits = await tools.in_time(tools.searcher.search(shape(planned)))
             return _HITS.dump_json(tuple(hits)).decode(), Usage()
 
         call = Call(
@@ -95,11 +96,11 @@ async def search(event: QueriesPlanned, log: RunLog, tools: Tools) -> None:
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
 async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
-    async def attempt(begin: Callable[[], None]) -> Page:
+    async def attempt(stopwatch: Stopwatch) -> Page:
         shares_quota = tools.searcher.profile.reads_count
         async with tools.turn() if shares_quota else contextlib.nullcontext():
-            begin()
-            return await tools.in_time(tools.searcher.read(task.page.hit))
+            stopwatch(True)
+            return await unless_gone(task.page, tools.in_time(tools.searcher.read(task.page.hit)))
 
     await read_assigned(task, log, attempt, tools.settings.straggler_grace)
 

@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from briefwire.bus.log import RunLog
 from briefwire.errors import Failure, describe
-from briefwire.schemas.events import PlanApproved, QueriesPlanned, ResearchAccepted, ResultsFound
+from briefwire.schemas.events import QueriesPlanned, ResearchAccepted, ResultsFound
+from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.pages import Hit
 from briefwire.schemas.work import PlannedQuery, QueryResult
 from briefwire.sources import Query
@@ -13,20 +14,27 @@ from briefwire.sources import Query
 FEWEST_HITS = 8
 
 
-async def query_maker(log: RunLog, event: QueriesPlanned, most_hits: int) -> Callable[[str], Query]:
-    run, plan = await log.require(ResearchAccepted), (await log.require(PlanApproved)).plan
+async def query_maker(
+    log: RunLog, event: QueriesPlanned, most_hits: int
+) -> Callable[[PlannedQuery], Query]:
+    run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     request = run.request
     # Enough to fill the round and its spares even when few queries are asked, or hits repeat.
     wanted = 2 * run.limits.pages_per_round * event.round // len(event.queries)
-    return lambda text: Query(
-        text=text,
-        today=run.today,
-        limit=min(max(wanted, FEWEST_HITS), most_hits),
-        since=run.today - timedelta(days=request.recency) if request.recency else None,
-        language=plan.language,
-        include_domains=request.include_domains,
-        exclude_domains=request.exclude_domains,
-    )
+
+    def shape(query: PlannedQuery) -> Query:
+        days = min(filter(None, (request.recency, query.recency)), default=None)
+        return Query(
+            text=query.text,
+            today=run.today,
+            limit=min(max(wanted, FEWEST_HITS), most_hits),
+            since=run.today - timedelta(days=days) if days else None,
+            language=planned.plan.language,
+            include_domains=request.include_domains,
+            exclude_domains=request.exclude_domains,
+        )
+
+    return shape
 
 
 def answered(query: PlannedQuery, hits: Sequence[Hit]) -> QueryResult:

@@ -1,6 +1,5 @@
 """Searching and reading a run's own documents. It is free, so nothing here is a paid call."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,8 @@ from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
 from briefwire.errors import Failure
 from briefwire.parsing.pool import Parser
-from briefwire.reading import give_up_page, read_assigned
+from briefwire.reading import Stopwatch, give_up_page, read_assigned
+from briefwire.rereading import unless_gone
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import PageAssigned
 from briefwire.schemas.pages import Manifest, Page, Skipped
@@ -37,8 +37,8 @@ async def search_documents(event: QueriesPlanned, log: RunLog, library: Library)
     shape = await query_maker(log, event, MOST_HITS)
     try:
         manifest, documents = await library.open(log)
-        skipped = [*manifest.skipped, *await documents.prepare(shape("").language)]
-        results = [answered(q, await documents.search(shape(q.text))) for q in event.queries]
+        skipped = [*manifest.skipped, *await documents.prepare(shape(event.queries[0]).language)]
+        results = [answered(q, await documents.search(shape(q))) for q in event.queries]
     except Failure as failure:
         await give_up_search(event, log, str(failure))
         return
@@ -54,8 +54,9 @@ async def search_documents(event: QueriesPlanned, log: RunLog, library: Library)
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page, name="read")
 async def read_document(task: PageAssigned, log: RunLog, library: Library) -> None:
-    async def attempt(_: Callable[[], None]) -> Page:
-        return await (await library.open(log))[1].read(task.page.hit)
+    async def attempt(_: Stopwatch) -> Page:
+        _manifest, documents = await library.open(log)
+        return await unless_gone(task.page, documents.read(task.page.hit))
 
     # The user's own file is worth waiting for, and the parser has a time limit.
     await read_assigned(task, log, attempt, grace=None)

@@ -16,7 +16,7 @@ from briefwire.schemas.work import Carried, OpenQuestion, query_key
 from briefwire.services.synthesizer.followups import followups
 from briefwire.services.synthesizer.plain import open_questions
 from briefwire.services.synthesizer.prompts import RoundReview, decide_prompt
-from briefwire.text.tokens import count_tokens
+from briefwire.text.tokens import within
 
 MOST_NOTE_TOKENS = 1500
 MOST_QUERIES = 3
@@ -31,15 +31,34 @@ class Round:
     """From the round before, with this round's queries and refused sources added."""
     earlier: Sequence[Extraction]
     read: Sequence[tuple[Page, Extraction]]
-    """This round's pages that gave findings."""
+    """This round's new pages that gave findings."""
+    continues: bool = False
+    """It is the first round of a refresh, so `carried` has the last run's gaps."""
 
     @property
     def extractions(self) -> list[Extraction]:
         return [*self.earlier, *(extraction for _, extraction in self.read)]
 
+    def in_turn(self) -> list[tuple[Page, Finding]]:
+        """Each new page's best finding comes before any page's second."""
+        placed = [(n, page, f) for page, found in self.read for n, f in enumerate(found.findings)]
+        return [(page, finding) for _, page, finding in sorted(placed, key=lambda one: one[0])]
+
+    def quotes(self) -> list[str]:
+        return [page.text[finding.start : finding.end] for page, finding in self.in_turn()]
+
 
 def plain_review(round: Round) -> Carried:
     reasons = open_questions(round.plan, round.extractions)
+    if round.continues and not round.read:
+        # With nothing new to weigh, the last judgement stands, unless evidence was withdrawn.
+        counts = dict(
+            zip((q.id for q in round.plan.questions), _pages_by_question(round), strict=True)
+        )
+        emptied = {id: reason for id, reason in reasons.items() if not counts[id]}
+        reasons = emptied | {
+            g.question: g.missing for g in round.carried.open if g.question in counts
+        }
     gaps = (_aimed(round, id, missing, ()) for id, missing in reasons.items())
     return round.carried.model_copy(update={"open": tuple(gaps)})
 
@@ -84,7 +103,7 @@ async def _ask(round: Round, asker: Asker) -> RoundReview:
     room = min(asker.window("medium"), asker.affordable("medium")) - max_tokens
 
     async def with_notes(tokens: int) -> RoundReview:
-        notes = _within(_notes(round), tokens)
+        notes = within(_notes(round), tokens)
         prompt = decide_prompt(
             round.run, round.plan, round.carried, _pages_by_question(round), notes
         )
@@ -97,26 +116,11 @@ async def _ask(round: Round, asker: Asker) -> RoundReview:
         return await with_notes(tokens // 3)
 
 
-def _notes(round: Round) -> list[str]:
-    """Each page's best finding comes before any page's second."""
+def _notes(round: Round) -> Iterator[str]:
     numbers = {question.id: n for n, question in enumerate(round.plan.questions, 1)}
-
-    def note(page: Page, finding: Finding) -> str:
+    for page, finding in round.in_turn():
         said = finding.claim or page.text[finding.start : finding.end]
-        return f"- on {numbers.get(finding.question, 'the topic')}: {clip(said, 40)}"
-
-    placed = [
-        (place, note(page, finding))
-        for page, extraction in round.read
-        for place, finding in enumerate(extraction.findings)
-    ]
-    return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
-
-
-def _within(lines: Sequence[str], tokens: int) -> Iterator[str]:
-    for line in lines:
-        if (tokens := tokens - count_tokens(line)) >= 0:
-            yield line
+        yield f"- on {numbers.get(finding.question, 'the topic')}: {clip(said, 40)}"
 
 
 def _pages_by_question(round: Round) -> list[int]:
@@ -132,5 +136,9 @@ def _aimed(round: Round, id: str, missing: str, proposed: Sequence[str]) -> Open
         return distinct_lines((q for q in queries if query_key(q) not in used), MOST_QUERIES)
 
     question = next(question for question in round.plan.questions if question.id == id)
-    queries = unused(proposed) or unused(followups(question, round.read, round.plan.language))
+    queries = (
+        unused(proposed)
+        or unused(question.queries)
+        or unused(followups(question, round.read, round.plan.language))
+    )
     return OpenQuestion(question=id, missing=missing, queries=queries)

@@ -14,7 +14,7 @@ from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.services.synthesizer.passages import choose_passages
 from briefwire.services.synthesizer.prompts import PageFinding, PageFindings, extract_prompt
-from briefwire.text.sentences import Span
+from briefwire.text.sentences import Span, adjoined
 from briefwire.text.tokens import count_tokens
 
 TOKENS_PER_FINDING = 70
@@ -32,7 +32,8 @@ class ModelReader:
     page: Page
     asker: Asker
 
-    async def extract(self, step: str) -> Extraction:
+    async def extract(self, step: str, only: Sequence[Span] | None = None) -> Extraction:
+        """Reads the best of the page, or of `only` these sentences."""
         room = min(self.asker.window("large"), self.asker.affordable("large"))
         frame = self._prompt(())
         room -= count_tokens(frame.instructions + frame.material) + self._reply_tokens
@@ -41,7 +42,7 @@ class ModelReader:
         tokens = min(self.run.limits.tokens_per_page, room)
         request = self.run.request
         passages = await asyncio.to_thread(
-            choose_passages, self.page, self.plan, f"{request.topic}\n{request.focus}", tokens
+            choose_passages, self.page, self.plan, f"{request.topic}\n{request.focus}", tokens, only
         )
         findings = await self._read(step, passages, MOST_HALVINGS) if passages else []
         return Extraction(findings=tuple(dict.fromkeys(findings)), by_model=True)
@@ -63,7 +64,7 @@ class ModelReader:
     def _findings(self, chosen: PageFinding, passages: Sequence[Span]) -> Iterator[Finding]:
         questions = dict(enumerate(self.plan.questions, 1))
         spans = [passages[n - 1] for n in sorted(set(chosen.sentences)) if 0 < n <= len(passages)]
-        for start, end in _stretches(self.page.text, spans)[:3]:
+        for start, end in adjoined(self.page.text, spans, LONGEST_QUOTE)[:3]:
             yield Finding(
                 question=questions[chosen.question].id if chosen.question in questions else "",
                 start=start,
@@ -82,19 +83,3 @@ class ModelReader:
     @property
     def _reply_tokens(self) -> int:
         return TOKENS_PER_FINDING * self._most_findings + 100
-
-
-def _stretches(text: str, spans: Sequence[Span]) -> list[Span]:
-    """Sentences are joined only where they touch: a quote never spans text that was not chosen."""
-    joined: list[Span] = []
-    for span in spans:
-        last = joined[-1] if joined else None
-        if (
-            last
-            and not text[last.end : span.start].strip()
-            and span.end - last.start <= LONGEST_QUOTE
-        ):
-            joined[-1] = Span(last.start, span.end)
-        else:
-            joined.append(span)
-    return joined

@@ -1,6 +1,7 @@
 """From each snapshot to its findings, and from a round's findings to a decision."""
 
 import asyncio
+import dataclasses
 
 from briefwire import allowances
 from briefwire.bus.handlers import Later, handler
@@ -10,16 +11,15 @@ from briefwire.models.fallback import by_model
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
-    PlanApproved,
     ResearchAccepted,
     RoundDecided,
     UrlsSelected,
 )
-from briefwire.schemas.internal import ReadingClosed, StopRequested
+from briefwire.schemas.internal import ReadingClosed, RoundPlanned, StopRequested
 from briefwire.schemas.pages import Page
 from briefwire.services.synthesizer.decision import model_review, plain_review, reason_to_stop
-from briefwire.services.synthesizer.extraction import ModelReader
-from briefwire.services.synthesizer.plain import plain_extraction
+from briefwire.services.synthesizer.discovery import with_found_subjects
+from briefwire.services.synthesizer.pages import PageReader
 from briefwire.services.synthesizer.rounds import last_part, left_after_reading, load_round, owed_by
 from briefwire.tools import Tools
 
@@ -41,24 +41,11 @@ async def extract(event: ContentFetched, log: RunLog, tools: Tools) -> None:
     if not event.snapshot:
         await give_up_extraction(event, log, event.problem)
         return
-    run, plan = await log.require(ResearchAccepted), (await log.require(PlanApproved)).plan
+    run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     page = await log.load(Page, event.snapshot)
     models = tools.models(log, run, event.round, event.allowance)
-    extraction, setback = None, ""
-    if run.models:
-        reading = ModelReader(run, plan, page, models).extract(f"extract-{event.page.id}")
-        extraction, setback = await by_model(log, reading, "Some pages were read without the model")
-    own_words = f"{run.request.topic}\n{run.request.focus}"
-    await log.publish(
-        FindingsExtracted(
-            round=event.round,
-            page=event.page.id,
-            extraction=extraction
-            or await asyncio.to_thread(plain_extraction, page, plan, own_words),
-            spent=models.purse.spent,
-            setback=setback,
-        )
-    )
+    extracted = await PageReader(log, run, planned.plan, event, page, models).findings()
+    await log.publish(extracted.model_copy(update={"spent": models.purse.spent}))
 
 
 @handler(FindingsExtracted, ReadingClosed)
@@ -97,9 +84,11 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
     round, left = await load_round(log, event), await left_after_reading(log, event)
     run = round.run
     models = tools.models(log, run, event.round, allowances.for_research(run, left))
-    reviewed, setback = None, ""
+    instead = "The playbook's subjects were not found"
+    plan, setback = await by_model(log, with_found_subjects(round, models), instead)
+    round, reviewed = dataclasses.replace(round, plan=plan or round.plan), None
     # After the last round nothing is left to aim, and the writer weighs the evidence itself.
-    if run.models and round.read and event.round < run.limits.rounds:
+    if run.models and round.read and event.round < run.limits.rounds and not (plan or setback):
         instead = "The gaps were judged without the model"
         reviewed, setback = await by_model(log, model_review(round, models), instead)
     reviewed = reviewed or await asyncio.to_thread(plain_review, round)
@@ -114,6 +103,7 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
             summary=carried.summary,
             themes=carried.themes,
             open=carried.open,
+            plan=plan,
             left=left,
             setback=setback or shortfall,
         )

@@ -1,5 +1,7 @@
 """Chooses the part of a page that a model is shown."""
 
+from collections.abc import Collection
+
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.services.synthesizer.ranking import RankedPage
@@ -18,18 +20,23 @@ _UNQUOTABLE = 0.4
 _BY_PLACE = 0.01
 
 
-def choose_passages(page: Page, plan: Plan, topic: str, tokens: int) -> list[Span]:
+def choose_passages(
+    page: Page, plan: Plan, topic: str, tokens: int, only: Collection[Span] | None = None
+) -> list[Span]:
     """The most promising sentences, in page order, within `tokens`. A page that fits goes whole."""
     ranked = RankedPage(page, plan.language)
     sentences = ranked.sentences
-    if sum(map(_cost, sentences)) <= tokens:
-        return [sentence.span for sentence in sentences]
+    allowed = set(only or ())
+    eligible = [n for n, one in enumerate(sentences) if only is None or one.span in allowed]
+    if sum(_cost(sentences[n]) for n in eligible) <= tokens:
+        return [sentences[n].span for n in eligible]
     asked = [Wanted.of(q.text, q.terms, plan.language) for q in plan.questions]
     asked.append(Wanted.of(topic, (), plan.language))
     matches = [ranked.match(wanted) for wanted in asked]
     if _is_plainly_poor(page, plan, max(matches)):
         tokens = min(tokens, max(_SMALLEST_ALLOWANCE, round(_POOR_SHARE * tokens)))
-    chosen = _fill(sentences, _promise(ranked, asked, matches), tokens)
+    promise = _promise(ranked, asked, matches)
+    chosen = _fill(sentences, sorted(eligible, key=lambda position: -promise[position]), tokens)
     return [sentences[position].span for position in sorted(chosen)]
 
 
@@ -58,9 +65,9 @@ def _prominence(sentence: Sentence, position: int) -> float:
     return 1 / (1 + position / 10) + 0.2 * sentence.opens_line + 0.3 * has_figure
 
 
-def _fill(sentences: list[Sentence], promise: list[float], tokens: int) -> set[int]:
+def _fill(sentences: list[Sentence], order: list[int], tokens: int) -> set[int]:
     chosen: set[int] = set()
-    for position in sorted(range(len(sentences)), key=lambda position: -promise[position]):
+    for position in order:
         for wanted in (standing_alone(sentences, position), (position,)):
             cost = sum(_cost(sentences[at]) for at in wanted if at not in chosen)
             if cost <= tokens:

@@ -3,10 +3,10 @@
 import asyncio
 
 from briefwire.bus.log import RunLog
+from briefwire.memory import recalled
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
-    PlanApproved,
     ResearchAccepted,
     ResultsFound,
     UrlsSelected,
@@ -39,24 +39,33 @@ async def owed_by(log: RunLog, round: int, page: Assignment) -> str:
 
 
 async def load_round(log: RunLog, closed: ReadingClosed) -> Round:
-    number = closed.round
-    earlier = [
-        extracted.extraction
-        for before in range(1, number)
-        for extracted in await _extracted(log, await log.require(ReadingClosed, before))
-    ]
+    number, memory = closed.round, await recalled(log)
+    plan = (await log.require(RoundPlanned, number)).plan
+    memory = memory if memory and memory.plan == plan else None
+    # A known page that could not be rechecked keeps the findings that it had.
+    earlier = {known.page.id: known.extraction for known in memory.pages} if memory else {}
+    for before in range(1, number):
+        parts = await _extracted(log, await log.require(ReadingClosed, before))
+        earlier |= {part.page: part.extraction for part in parts if not part.problem}
     read = []
-    for extracted in await _extracted(log, closed):
-        if extracted.extraction.findings:
-            fetched = await log.require(ContentFetched, number, extracted.page)
-            read.append((await log.load(Page, fetched.snapshot), extracted.extraction))
+    for part in await _extracted(log, closed):
+        if part.problem or not (part.extraction.findings or part.page in earlier):
+            continue
+        fetched = await log.require(ContentFetched, number, part.page)
+        if fetched.page.known:
+            earlier[part.page] = part.extraction
+        else:
+            earlier.pop(part.page, None)
+            read.append((await log.load(Page, fetched.snapshot), part.extraction))
+    first = memory.carried if memory else Carried()
     return Round(
         number=number,
         run=await log.require(ResearchAccepted),
-        plan=(await log.require(PlanApproved)).plan,
-        carried=await _carried_into(log, number),
-        earlier=earlier,
+        plan=plan,
+        carried=await _carried_into(log, number, first),
+        earlier=list(earlier.values()),
         read=read,
+        continues=memory is not None and number == 1,
     )
 
 
@@ -79,8 +88,8 @@ async def _extracted(log: RunLog, closed: ReadingClosed) -> list[FindingsExtract
     return await asyncio.gather(*gets)
 
 
-async def _carried_into(log: RunLog, round: int) -> Carried:
-    before = await log.state.get(f"carried.{round - 1}", Carried) or Carried()
+async def _carried_into(log: RunLog, round: int, first: Carried) -> Carried:
+    before = await log.state.get(f"carried.{round - 1}", Carried) or first
     planned, searched = (
         await log.require(RoundPlanned, round),
         await log.require(SearchClosed, round),

@@ -43,7 +43,7 @@ class Collection:
 
 def collect(paths: Sequence[str | Path]) -> Collection:
     """Each item is a file, a folder or a comma-separated list of them."""
-    roots = [root for path in paths for root in _roots(path)]
+    roots = [root for path in paths for root in roots_of(path)]
     documents, skipped, located = [], [], {}
     for name, path in sorted(_named(roots).items()):
         try:
@@ -55,10 +55,12 @@ def collect(paths: Sequence[str | Path]) -> Collection:
             skipped.append(Skipped(name=name, reason=f"it cannot be opened: {_cause(error)}"))
         if len(documents) > MAX_DOCUMENTS:
             raise UsageError(f"there are more documents than the limit of {MAX_DOCUMENTS:,} a run")
-    return Collection(Manifest(documents=tuple(documents), skipped=tuple(skipped)), located)
+    origin = hashlib.sha256(b"\0".join(sorted({os.fsencode(root) for root in roots}))).hexdigest()
+    manifest = Manifest(origin=origin, documents=tuple(documents), skipped=tuple(skipped))
+    return Collection(manifest, located)
 
 
-def _roots(given: str | Path) -> list[Path]:
+def roots_of(given: str | Path) -> list[Path]:
     """The longest run of comma-separated parts that names something is taken as one name."""
     parts = str(given).split(",") if isinstance(given, str) else [str(given)]
     roots = []

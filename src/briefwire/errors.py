@@ -47,6 +47,10 @@ class Unreadable(Failure):
     """A page or document holds no text that we can use."""
 
 
+class Gone(Failure):
+    """The page or document is no longer there."""
+
+
 class TooLarge(Failure):
     """The prompt or its reply does not fit the model. Ask again in smaller parts."""
 

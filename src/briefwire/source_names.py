@@ -1,5 +1,7 @@
 """The names that a request may give as sources. Imports nothing heavy: the CLI starts with it."""
 
+from functools import cache
+
 ENTRY_POINT_GROUP = "briefwire.sources"
 
 BUILT_IN_SOURCES = (
@@ -17,6 +19,7 @@ BUILT_IN_SOURCES = (
 )
 
 
+@cache
 def known_sources() -> tuple[str, ...]:
     """The built-in sources, then those that installed packages add. No plug-in is loaded."""
     from importlib.metadata import entry_points

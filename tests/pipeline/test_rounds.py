@@ -1,25 +1,9 @@
-import json
-
 from briefwire.checking.verify import verify
 from briefwire.schemas.events import RoundDecided, UrlsSelected
 from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.work import Carried
 from tests.support.corpus import TOPIC, document
-
-
-def answer(meter, step, *replies):
-    """Script one step of the stand-in model; its last reply is repeated."""
-    waiting = list(replies)
-
-    async def intercept(request):
-        if request.step == step:
-            request.reply = json.dumps(waiting.pop(0) if len(waiting) > 1 else waiting[0])
-
-    meter.intercept = intercept
-
-
-def quotes(briefing):
-    return " ".join(evidence.quote for evidence in briefing.evidence)
+from tests.support.scripts import answer, quotes
 
 
 async def test_without_a_model_the_briefing_quotes_each_question(system):

@@ -147,8 +147,8 @@ async def test_crawl_delay_goes_to_the_shared_limiter_before_the_deadline_starts
         events.append((host, interval))
 
     site.routes["/robots.txt"] = says("User-agent: *\nCrawl-delay: 1.5")
-    await site.fetcher(pace=pace).fetch(site.url(), started=lambda: events.append("started"))
-    assert events == [(f"site.test:{site.port}", 1.5), "started"]
+    await site.fetcher(pace=pace).fetch(site.url(), waiting=events.append)
+    assert events == [True, False, (f"site.test:{site.port}", 1.5), True, False]
 
 
 async def test_a_crawl_delay_too_long_to_wait_for_costs_the_page(site, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from briefwire.checking.verify import verify
 from briefwire.errors import Failure
 from briefwire.schemas.briefing import Tally
-from briefwire.services.reporter.writing.layout import Layout
+from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.writing.writer import write
 from tests.support.asker import ScriptedAsker
 from tests.support.writing import QUOTES, case, published

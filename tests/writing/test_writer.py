@@ -11,8 +11,8 @@ from pydantic import ValidationError
 from briefwire.checking.verify import verify
 from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
 from briefwire.schemas.briefing import statement_ids
+from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.writing.desk import clip
-from briefwire.services.reporter.writing.layout import Layout
 from briefwire.services.reporter.writing.writer import write
 from briefwire.text.tokens import count_tokens
 from tests.support.asker import ScriptedAsker

@@ -14,11 +14,11 @@ from briefwire.schemas.briefing import (
     Table,
     Verdict,
 )
+from briefwire.schemas.layout import Layout, SectionPlan
 from briefwire.services.reporter.dossier import Body, Exhibit
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Draft, Piece
 from briefwire.services.reporter.writing.headings import Headings
-from briefwire.services.reporter.writing.layout import Layout, SectionPlan
 from briefwire.services.reporter.writing.ledger import Ledger
 from briefwire.services.reporter.writing.sizing import in_turn
 
@@ -99,7 +99,7 @@ class Composer:
                 quoted = (s for name in piece.quotes for s in ledger.quote(name))
                 return [Excerpt(kind="code", statement=statement) for statement in quoted]
             case "list" | "steps":
-                needed = piece.form == "steps"
+                needed = piece.form == "steps" and not draft.part.section.analysis
                 items = (ledger.publish(n) or ledger.replace(n, needed=needed) for n in piece.lines)
                 kept = tuple(filter(None, items))
                 return [Items(kind=piece.form, items=kept)] if kept else []
@@ -137,7 +137,7 @@ class Composer:
         return []
 
     def _table(self, plan: SectionPlan, piece: Piece) -> list[Block]:
-        """A cell that failed is unknown; a row or chosen column with no cell left is not shown."""
+        """A cell that failed is unknown; a chosen row or column with no cell left is not shown."""
         cells: dict[tuple[str, str], tuple[str, ...]] = {}
         for line in piece.lines:
             if line.cell and (published := self._ledger.publish(line)):
@@ -145,7 +145,7 @@ class Composer:
         columns = plan.columns or tuple(dict.fromkeys(column for _, column in cells))
         rows = tuple(
             Row(label=row, cells=tuple(cells.get((row, column), ()) for column in columns))
-            for row in dict.fromkeys(row for row, _ in cells)
+            for row in plan.rows or dict.fromkeys(row for row, _ in cells)
         )
         titles = tuple(self._headings[column] for column in columns)
-        return [Table(columns=titles, rows=rows)] if rows else []
+        return [Table(columns=titles, rows=rows)] if cells else []

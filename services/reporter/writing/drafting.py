@@ -65,6 +65,8 @@ async def draft(desk: Desk, assignment: Assignment, asker: Asker) -> list[Draft]
         if not found.pieces:
             found.failure = "the model wrote nothing"
         for line in found.lines:
+            if found.part.section.analysis:
+                line.check = "analysis"
             check_in_code(desk, line, assignment.notes)
     return drafts
 
@@ -112,6 +114,8 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
             lines.append(f"Section: {section.title}. {section.task} Forms: {forms}.")
         if part.forms == ("table",) and part.section.columns:
             lines.append(f"Columns: {' | '.join(part.section.columns)}")
+        if part.forms == ("table",) and part.section.rows:
+            lines.append(f"Rows: {' | '.join(part.section.rows)}")
         ids = " ".join(exhibit.id for exhibit in part.exhibits)
         heading = f": {clip(part.heading, desk.room // 3)}" if part.heading else ""
         lines.append(

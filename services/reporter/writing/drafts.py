@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from briefwire.schemas.briefing import Ruling
+from briefwire.schemas.layout import Form, SectionPlan
 from briefwire.services.reporter.dossier import Exhibit
-from briefwire.services.reporter.writing.layout import Form, SectionPlan
 
 
 @dataclass(frozen=True)

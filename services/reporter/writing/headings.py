@@ -9,11 +9,11 @@ from briefwire.checking.labels import is_plain
 from briefwire.checking.spelling import primary
 from briefwire.errors import Failure, Refused
 from briefwire.models.asking import Asker, Prompt
+from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
 from briefwire.services.reporter.writing.desk import Desk, clip, tagged
 from briefwire.services.reporter.writing.drafts import Part
-from briefwire.services.reporter.writing.layout import Layout
 from briefwire.services.reporter.writing.lines import tidy
 from briefwire.services.reporter.writing.replies import TranslatedHeadings
 from briefwire.text.tokens import count_tokens

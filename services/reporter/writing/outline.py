@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from briefwire.errors import Failure
 from briefwire.models.asking import Asker, Prompt
+from briefwire.schemas.layout import Layout, SectionPlan
 from briefwire.services.reporter.dossier import Exhibit
 from briefwire.services.reporter.wording import Wording
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
 from briefwire.services.reporter.writing.desk import Desk, clip, tagged
 from briefwire.services.reporter.writing.drafts import Part
-from briefwire.services.reporter.writing.layout import Layout, SectionPlan
 from briefwire.services.reporter.writing.lines import cited_ids, label
 from briefwire.services.reporter.writing.replies import BriefingOutline, OutlineGroup
 
@@ -18,24 +18,19 @@ _GIST_TOKENS = 36
 
 
 def by_question(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list[Part]:
-    """One part for each sub-question that has evidence, in the order of the plan."""
+    """One part for each sub-question, or playbook's subject, that has evidence, in plan order."""
     section = next((section for section in layout.sections if section.by_question), None)
     if section is None:
         return []
     wording = Wording(desk.dossier, list(desk.exhibits.values()))
-    questions = {question.id: question for question in desk.dossier.plan.questions}
-    groups: dict[str, list[Exhibit]] = {name: [] for name in questions}
+    headings = {q.id: q.subject or wording.heading(q) for q in desk.dossier.plan.questions}
+    groups: dict[str, list[Exhibit]] = {heading: [] for heading in headings.values()}
+    general: list[Exhibit] = []
     for exhibit in exhibits:
-        groups.setdefault(exhibit.finding.question, []).append(exhibit)
-    return [
-        Part(
-            section,
-            wording.heading(questions[name]) if name in questions else found[0].source.title,
-            tuple(found),
-        )
-        for name, found in groups.items()
-        if found
-    ]
+        groups.get(headings.get(exhibit.finding.question, ""), general).append(exhibit)
+    if general:
+        groups.setdefault(general[0].source.title, []).extend(general)
+    return [Part(section, heading, tuple(found)) for heading, found in groups.items() if found]
 
 
 async def by_model(

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from briefwire.schemas.layout import MOST_COLUMNS
 from briefwire.services.reporter.writing.desk import Desk, clip
 from briefwire.services.reporter.writing.drafts import Part, Piece
-from briefwire.services.reporter.writing.layout import MOST_COLUMNS
 from briefwire.services.reporter.writing.lines import label, line_from, tidy
 from briefwire.services.reporter.writing.replies import DraftBlock, TableDraft, VerdictDraft
 
@@ -39,10 +39,13 @@ def verdict_piece(desk: Desk, reply: VerdictDraft, shown: Collection[str]) -> li
 def table_piece(desk: Desk, part: Part, reply: TableDraft, shown: Collection[str]) -> list[Piece]:
     """A cell whose labels fail their check has no place, and is counted as dropped."""
     given = {column.casefold(): column for column in part.section.columns}
-    columns, rows, lines = dict(given), dict[str, str](), []
+    rows = {row.casefold(): row for row in part.section.rows}
+    columns, lines = dict(given), []
     for cell in (cell for cell in reply.cells if tidy(cell.text)):
         line = line_from(cell, shown)
-        row = rows.get(tidy(cell.row).casefold()) or label(desk, cell.row, line.cites)
+        row = rows.get(tidy(cell.row).casefold(), "")
+        if not row and not part.section.rows:
+            row = label(desk, cell.row, line.cites)
         column = columns.get(tidy(cell.column).casefold(), "")
         if not column and not given and len(columns) < MOST_COLUMNS:
             column = label(desk, cell.column, line.cites)

@@ -43,11 +43,11 @@ clearly on one side; "mixed" if the claim is partly true or good sources disagre
 
 TABLE = f"""\
 Fill a briefing's comparison table from the body's statements. Give one cell for each row and \
-column that they answer, and leave out the rest: never guess. Use the given columns, or choose \
-two to four. Row and column are short labels, spelt the same each time. A cell's text is a few \
-plain words, with its unit and any hedge; cites holds the ids that it rests on, which supply \
-every figure and name. kind: "fact", or "analysis" for your inference. working: the arithmetic \
-of a figure that you derive, like "90 / 30 = 3"; else empty. {_DATA}"""
+column that they answer, and leave out the rest: never guess. Use any given rows and columns; else \
+choose two to four columns. Row and column are short labels, spelt the same each time. A cell's \
+text is a few plain words, with its unit and any hedge; cites holds the ids that it rests on, \
+which supply every figure and name. kind: "fact", or "analysis" for your inference. working: the \
+arithmetic of a figure that you derive, like "90 / 30 = 3"; else empty. {_DATA}"""
 
 JUDGE = f"""\
 Rule on every statement, using only the evidence that it cites and nothing that you know.

@@ -8,21 +8,24 @@ from typing import TypeVar
 
 from briefwire.errors import BudgetSpent
 from briefwire.models.asking import Asker, Tier
+from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.dossier import Exhibit
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Part
-from briefwire.services.reporter.writing.layout import Layout
 from briefwire.text.tokens import count_tokens
 
 Item = TypeVar("Item")
 
 _EVIDENCE_TOKENS = {"quick": 2200, "standard": 5000, "deep": 24_000}
 _NOTE_TOKENS = {"quick": 600, "standard": 2500, "deep": 6000}
+_TOKENS_PER_QUESTION = 70
+"""A playbook may ask dozens, and each needs a line."""
 _USUAL_WORDS, _MOST_WORDS = 900, 2100
 _WORDS_PER_EXHIBIT = (20, 55)
 _EXHIBITS_PER_CALL = 12
 _TABLE_WORDS = 180
+_WORDS_PER_CELL = 13
 _SOURCE_TOKENS = 30
 _SCHEMA_TOKENS = 300
 _WORDS_PER_LINE = 16
@@ -60,7 +63,8 @@ class Scale:
     def within_means(cls, desk: Desk, asker: Asker, layout: Layout) -> "Scale":
         """The largest that can be written and checked, with each sub-question's best exhibits."""
         ranked = in_turn(desk.exhibits.values(), lambda exhibit: exhibit.finding.question)
-        room, count = _EVIDENCE_TOKENS[desk.dossier.request.depth], 0
+        least_room = 3 * _TOKENS_PER_QUESTION * len(desk.dossier.plan.questions)
+        room, count = max(_EVIDENCE_TOKENS[desk.dossier.request.depth], least_room), 0
         while count < len(ranked) and room > 0:
             room, count = room - desk.size(ranked[count]), count + 1
         least, most = (count * words for words in _WORDS_PER_EXHIBIT)
@@ -76,7 +80,10 @@ class Scale:
     def note_tokens(self) -> int:
         """How much of the body the closing sections are shown."""
         depth = self.desk.dossier.request.depth
-        return min(_NOTE_TOKENS[depth], self.words * 2, self.asker.window("large") // 4)
+        most = max(
+            _NOTE_TOKENS[depth], _TOKENS_PER_QUESTION * len(self.desk.dossier.plan.questions)
+        )
+        return min(most, self.words * 2, self.asker.window("large") // 4)
 
     def body_calls(self, parts: Sequence[Part]) -> list[list[Part]]:
         """Long parts are split and short ones share a call, so that all end at about one time."""
@@ -103,7 +110,8 @@ class Scale:
             if "verdict" in section.blocks:
                 apart.append([replace(part, forms=("verdict",))])
             if "table" in section.blocks:
-                words = max(_TABLE_WORDS, 50 * len(section.columns))
+                cells = max(len(section.rows), 4) * len(section.columns)
+                words = max(_TABLE_WORDS, _WORDS_PER_CELL * cells)
                 apart.append([replace(part, forms=("table",), words=round(words * shrink))])
         return [prose, *apart] if prose else apart
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from briefwire.errors import Failure, Refused
 from briefwire.models.asking import Asker
+from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.dossier import Body, Dossier, Exhibit
 from briefwire.services.reporter.writing import outline
 from briefwire.services.reporter.writing.calls import together
@@ -13,7 +14,7 @@ from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafting import Assignment, draft
 from briefwire.services.reporter.writing.drafts import Draft, Note, Part
 from briefwire.services.reporter.writing.headings import Headings
-from briefwire.services.reporter.writing.layout import Layout, layout_of
+from briefwire.services.reporter.writing.layouts import layout_for, with_questions
 from briefwire.services.reporter.writing.review import Review
 from briefwire.services.reporter.writing.sizing import Scale
 
@@ -26,7 +27,7 @@ async def write(
     A model's failure costs only its section, which falls back to quotes. Raises `Failure` if
     nothing that the model wrote survives, and `Refused` as it comes.
     """
-    layout = layout or layout_of(dossier.plan.category)
+    layout = layout or layout_for(dossier)
     desk = Desk(dossier, exhibits, min(asker.window("medium"), asker.window("large")))
     scale = Scale.within_means(desk, asker, layout)
     layout, parts, setbacks = await _outline(scale, layout)
@@ -46,7 +47,7 @@ async def _outline(scale: Scale, layout: Layout) -> tuple[Layout, list[Part], li
     except Refused:
         raise
     except Failure as failure:
-        layout = layout.with_questions()
+        layout = with_questions(layout)
         setbacks.append(
             f"The outline failed, so the evidence is set out by sub-question: {failure}"
         )

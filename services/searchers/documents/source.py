@@ -2,7 +2,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from pathlib import Path
 
-from briefwire.errors import Failure, Transient
+from briefwire.errors import Failure, Gone, Transient
 from briefwire.parsing.pool import Parser
 from briefwire.schemas.pages import Document, Hit, Manifest, Page, Skipped, SourceProfile
 from briefwire.services.searchers.documents.cache import Cache
@@ -44,13 +44,14 @@ class Documents:
         index, _ = await self._index(query.language)
         ranked = await asyncio.to_thread(index.ranked, query.text)
         return [
-            Hit(url=f"document:{d.name}", key=d.name, title=d.name) for d in ranked[: query.limit]
+            Hit(url=f"document:{d.name}", key=d.name, title=d.name, revision=d.sha256[:16])
+            for d in ranked[: query.limit]
         ]
 
     async def read(self, hit: Hit) -> Page:
         document = self._documents.get(hit.key)
         if document is None:
-            raise Failure("it is not among the uploaded documents")
+            raise Gone("it is not among the uploaded documents")
         return await self._page(document)
 
     async def _page(self, document: Document) -> Page:

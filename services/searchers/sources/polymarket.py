@@ -11,7 +11,7 @@ from briefwire.services.searchers.engagement import level
 from briefwire.services.searchers.prose import clip
 from briefwire.services.searchers.queries import plain_words
 from briefwire.services.searchers.replies import Amount, Item, Text, get, item, items, json_object
-from briefwire.sources import Context, Engagement, Hit, Page, Query, SourceProfile
+from briefwire.sources import Context, Engagement, Failure, Hit, Page, Query, SourceProfile
 
 FULL_VOLUME_USD = 5_000_000
 THIN_VOLUME_USD = 1_000
@@ -102,6 +102,8 @@ class Polymarket:
 
     async def read(self, hit: Hit) -> Page:
         """Odds move, so the page is written at the search: its quotes then match its badge."""
+        if not hit.published or (date.today() - hit.published).days > 1:
+            raise Failure("odds come with a search, and none has found this market again")
         return Page(text=hit.key)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from briefwire.cli import doctor, mcp, research, runs, serve, verify, watch, worker
+from briefwire.cli import doctor, intel, mcp, research, runs, serve, verify, watch, worker
 from briefwire.cli.terminal import say, tolerate_any_text
 from briefwire.errors import BriefwireError, UsageError, describe
 
@@ -19,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(research.research)
+app.command()(intel.intel)
 app.command()(verify.verify)
 app.add_typer(runs.app, name="runs")
 app.add_typer(watch.app, name="watch")
@@ -82,5 +83,5 @@ def _as_flag(message: str) -> str:
     field, problem = match.groups()
     if field == "topic":
         return f"the topic {problem}"
-    flag = re.sub(r"(?<=angle)s$|(?<=domain)s$", "", field).replace("_", "-")
+    flag = re.sub(r"(?<=angle)s$|(?<=input)s$|(?<=domain)s$", "", field).replace("_", "-")
     return f"--{flag}: {problem}"

@@ -46,6 +46,12 @@ BudgetTokens = Annotated[int | None, Option(metavar="N", help="Never spend more 
 Timeout = Annotated[
     str | None, Option(metavar="TIME", help="Stop with what is found by then: 90s, 30m, 2h.")
 ]
+Playbook = Annotated[
+    str | None, Option(metavar="FILE", help="A TOML file of angles and sections to follow.")
+]
+Input = Annotated[
+    list[str] | None, Option(metavar="NAME=VALUE", help="An input of the playbook. Repeatable.")
+]
 Fresh = Annotated[
     bool, Option("--fresh", "--force", help="Start anew: neither resume nor continue.")
 ]

@@ -19,6 +19,8 @@ def research(
     budget_usd: flag.BudgetUsd = None,
     budget_tokens: flag.BudgetTokens = None,
     timeout: flag.Timeout = None,
+    playbook: flag.Playbook = None,
+    input: flag.Input = None,
     fresh: flag.Fresh = False,
     out: flag.Out = flag.DEFAULT_OUT,
     json: flag.Json = False,
@@ -29,8 +31,9 @@ def research(
     or cancelled run, 2 for bad usage and 3 when there is no evidence.
     """
     fields = flag.given(**locals())
+    from briefwire.cli.playbooks import with_playbook
     from briefwire.cli.running import run_research
 
-    for name in ("documents", "out", "json"):
+    for name in ("documents", "playbook", "input", "out", "json"):
         fields.pop(name, None)
-    return run_research(fields, documents or [], out, json)
+    return run_research(with_playbook(fields, playbook, input), documents or [], out, json)

@@ -36,7 +36,7 @@ class ShownChange:
 def shown_changes(
     changes: tuple[Change, ...], references: dict[str, Reference]
 ) -> list[ShownChange]:
-    ordered = sorted(changes, key=lambda change: _WEIGHTIEST_FIRST.index(change.kind))
+    ordered = sorted(changes, key=lambda c: (c.subject, _WEIGHTIEST_FIRST.index(c.kind)))
     return [_shown(change, references.get(change.source)) for change in ordered]
 
 
@@ -47,7 +47,8 @@ def _shown(change: Change, known: Reference | None) -> ShownChange:
     before, after = difference(
         change.before or "", change.after or "", 0.0 if change.kind == "changed" else _ALIKE
     )
-    return ShownChange(change.kind, title or change.source, link, before, after)
+    title = ": ".join(filter(None, (one_line(change.subject), title or change.source)))
+    return ShownChange(change.kind, title, link, before, after)
 
 
 def difference(before: str, after: str, least_likeness: float) -> tuple[list[Run], list[Run]]:

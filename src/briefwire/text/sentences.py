@@ -1,7 +1,7 @@
 """Cuts text into sentences, by offset, so that a quote is always a slice of its page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from briefwire.text.stopwords import word_set
@@ -102,3 +102,16 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
     if length := len(raw.strip()):
         start += len(raw) - len(raw.lstrip())
         yield Span(start, start + length)
+
+
+def adjoined(text: str, spans: Iterable[Span], longest: int | None = None) -> list[Span]:
+    """Spans in order, joined where only space parts them, so that nothing unchosen gets in."""
+    joined: list[Span] = []
+    for span in spans:
+        last = joined[-1] if joined else None
+        fits = last and (longest is None or span.end - last.start <= longest)
+        if last and fits and not text[last.end : span.start].strip():
+            joined[-1] = Span(last.start, max(last.end, span.end))
+        else:
+            joined.append(span)
+    return joined

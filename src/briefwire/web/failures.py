@@ -9,7 +9,7 @@ from http import HTTPStatus
 
 import httpx
 
-from briefwire.errors import Failure, Refused, Throttled, Transient
+from briefwire.errors import Failure, Gone, Refused, Throttled, Transient
 
 
 def raise_for_status(response: httpx.Response) -> None:
@@ -27,7 +27,7 @@ def status_failure(status: int, headers: Mapping[str, str]) -> Failure:
         return Transient(f"the server answered {answer}", retry_after(headers.get("retry-after")))
     if status in (401, 402, 403):
         return Refused(f"access was refused ({answer})")
-    return Failure(f"the server answered {answer}")
+    return (Gone if status in (404, 410) else Failure)(f"the server answered {answer}")
 
 
 def as_failure(error: httpx.HTTPError) -> Failure:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 import httpx
 
-from briefwire.errors import Failure, Throttled, Transient
+from briefwire.errors import Failure, Gone, Throttled, Transient
 from briefwire.parsing.pool import Parser
 from briefwire.parsing.walls import Blank, refuse_walls
 from briefwire.schemas.pages import Page
@@ -14,6 +14,8 @@ from briefwire.web import robots
 from briefwire.web.download import Reply, download, http_url
 from briefwire.web.failures import status_failure
 from briefwire.web.hosts import Hosts
+
+__all__ = ["Fetcher", "Gone"]
 
 MAX_BODY_BYTES = 25 * 2**20
 MAX_REDIRECTS = 8
@@ -23,8 +25,12 @@ MAX_WAIT_SECONDS = 60
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
-class Gone(Failure):
-    """The page is not there (404 or 410)."""
+Waiting = Callable[[bool], None]
+"""Told when it is the site that is being waited for, and when it is only our own queues."""
+
+
+def _unheeded(_: bool) -> None:
+    pass
 
 
 class _Denied(Failure):
@@ -52,34 +58,33 @@ class Fetcher:
         self._fallback = fallback
         self._robots = robots.Robots(self._robots_file)
 
-    async def fetch(self, url: str, *, started: Callable[[], None] | None = None) -> Page:
-        """`started` is called when the page's turn at its host has come, and its deadline runs."""
-        return await self._page(url, await self._follow(url, {}, started))
+    async def fetch(self, url: str, *, waiting: Waiting = _unheeded) -> Page:
+        return await self._page(url, await self._follow(url, {}, waiting))
 
-    async def fetch_if_changed(self, url: str, validator: str) -> Page | None:
+    async def fetch_if_changed(
+        self, url: str, validator: str, *, waiting: Waiting = _unheeded
+    ) -> Page | None:
         """None if the server says that the page with this `Page.validator` is still current."""
         name, _, value = validator.partition(" ")
         conditions = {_CONDITIONS[name]: value} if name in _CONDITIONS else {}
-        reply = await self._follow(url, conditions, None)
+        reply = await self._follow(url, conditions, waiting)
         if conditions and reply.response.status_code == httpx.codes.NOT_MODIFIED:
             return None
         return await self._page(url, reply)
 
-    async def _follow(
-        self, address: str, headers: dict[str, str], started: Callable[[], None] | None
-    ) -> Reply:
+    async def _follow(self, address: str, headers: dict[str, str], waiting: Waiting) -> Reply:
         """Every hop passes robots.txt and its host's queue. Cookies last for this fetch only."""
         url, cookies = http_url(address), httpx.Cookies()
         async with self._deadline(None) as deadline:
             for hop in range(MAX_REDIRECTS + 1):
-                async with self._turn(url):
+                async with self._turn(url, waiting):
                     if hop == 0:
                         deadline.reschedule(asyncio.get_running_loop().time() + self._timeout)
-                        if started:
-                            started()
+                    waiting(True)
                     reply = await download(
                         self._client, url, limit=MAX_BODY_BYTES, cookies=cookies, headers=headers
                     )
+                    waiting(False)
                     self._heed_throttling(url, reply.response)
                 if not (redirect := reply.redirect):
                     return reply
@@ -95,8 +100,10 @@ class Fetcher:
             raise Failure(f"the site did not deliver it within {self._timeout:g} s") from None
 
     @asynccontextmanager
-    async def _turn(self, url: httpx.URL) -> AsyncIterator[None]:
+    async def _turn(self, url: httpx.URL, waiting: Waiting) -> AsyncIterator[None]:
+        waiting(True)
         interval = await self._robots.admit(url)
+        waiting(False)
         async with self._hosts.slots(_host(url)):
             try:
                 async with asyncio.timeout(MAX_WAIT_SECONDS):
@@ -164,9 +171,9 @@ def _host(url: httpx.URL) -> str:
 
 def _failure(response: httpx.Response) -> Failure:
     failure = status_failure(response.status_code, response.headers)
-    if isinstance(failure, Transient):
+    if isinstance(failure, Transient | Gone):
         return failure
-    return {403: _Denied, 404: Gone, 410: Gone}.get(response.status_code, Failure)(str(failure))
+    return (_Denied if response.status_code == 403 else Failure)(str(failure))
 
 
 def _validator(response: httpx.Response) -> str:

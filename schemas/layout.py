@@ -1,14 +1,12 @@
 """Which sections a briefing has, and what each must do."""
 
-import tomllib
-from functools import cache
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from briefwire.schemas.base import Record
-from briefwire.schemas.request import Category, Words
+from briefwire.schemas.fields import Words
 
 Form = Literal["paragraph", "list", "steps", "code", "table", "verdict"]
 MOST_COLUMNS = 8
@@ -33,6 +31,10 @@ class SectionPlan(Record):
     """What the outline's subheadings name. Empty for a section without any."""
     columns: tuple[Words, ...] = Field((), max_length=MOST_COLUMNS)
     """Of its table. Empty to let the writer choose."""
+    rows: tuple[Words, ...] = Field((), max_length=30)
+    """Of its table, shown even where nothing is known. Empty to let the writer choose."""
+    analysis: bool = False
+    """All that it says is inference, and is labelled so."""
     words: int = Field(120, ge=20, le=1000)
     """The length of a section that draws on the body. The others follow their evidence."""
     shows_topic: bool = False
@@ -45,8 +47,8 @@ class SectionPlan(Record):
             raise ValueError('a table or a verdict needs draws_on = "body"')
         if "verdict" in self.blocks and len(self.blocks) > 1:
             raise ValueError("a verdict is the only block of its section")
-        if self.columns and "table" not in self.blocks:
-            raise ValueError('columns need "table" among the blocks')
+        if (self.columns or self.rows) and "table" not in self.blocks:
+            raise ValueError('columns and rows need "table" among the blocks')
         return self
 
     @property
@@ -61,30 +63,18 @@ class Layout(Record):
 
     @model_validator(mode="after")
     def _places_evidence_once(self) -> Self:
-        by_question = sum(section.by_question for section in self.sections)
-        if by_question > 1:
-            raise ValueError("only one section can draw on the sub-questions")
-        if not by_question and not self.drawing_on("outline"):
-            raise ValueError("one section must draw on the outline or the sub-questions")
-        if len({section.title for section in self.sections}) < len(self.sections):
-            raise ValueError("two sections have the same title")
+        self.check(self.sections)
         return self
+
+    @staticmethod
+    def check(sections: Sequence[SectionPlan]) -> None:
+        by_question = sum(section.by_question for section in sections)
+        if by_question > 1:
+            raise ValueError("sections: only one section can draw on the sub-questions")
+        if not by_question and all(section.draws_on != "outline" for section in sections):
+            raise ValueError("sections: one section must draw on the outline or the sub-questions")
+        if len({section.title for section in sections}) < len(sections):
+            raise ValueError("sections: two sections have the same title")
 
     def drawing_on(self, material: str) -> list[SectionPlan]:
         return [section for section in self.sections if section.draws_on == material]
-
-    def with_questions(self) -> "Layout":
-        """This layout, with a place for evidence that no outline has sorted."""
-        if any(section.by_question for section in self.sections):
-            return self
-        at = self.sections.index(self.drawing_on("outline")[-1]) + 1
-        spare = layout_of("landscape").drawing_on("questions")
-        return self.model_copy(
-            update={"sections": (*self.sections[:at], *spare, *self.sections[at:])}
-        )
-
-
-@cache
-def layout_of(category: Category) -> Layout:
-    layouts = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text("utf-8"))
-    return Layout.model_validate(layouts[category])

@@ -1,0 +1,49 @@
+"""What is remembered of a topic from one run to the next."""
+
+from datetime import date, datetime
+
+from briefwire.schemas.base import Record
+from briefwire.schemas.findings import Extraction
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.terms import Limits
+from briefwire.schemas.work import Assignment, Carried
+
+
+class KnownPage(Record):
+    """A page that gave findings, as it was when it was last read."""
+
+    page: Assignment
+    snapshot: str
+    extraction: Extraction
+    cited: tuple[tuple[int, int], ...] = ()
+    """The start and end of each quote that the briefing cited."""
+
+    def was_cited(self, start: int, end: int) -> bool:
+        return any(start < last and first < end for first, last in self.cited)
+
+
+class Memory(Record):
+    """Stored with the content of the run that made it, so deleting that run forgets it."""
+
+    version: int = 1
+    today: date
+    limits: Limits
+    plan: Plan
+    carried: Carried
+    followups: dict[str, tuple[str, ...]]
+    """By sub-question, the queries that later rounds aimed at it."""
+    pages: tuple[KnownPage, ...]
+    barren: tuple[str, ...]
+    """Hits that were read and gave nothing worth keeping."""
+    passed_over: tuple[str, ...]
+    """Hits that were found and not chosen. They are no news when they are found again."""
+    briefing: str
+
+
+class LatestRun(Record):
+    """In KV under the topic's key: whose memory is the topic's now."""
+
+    version: int = 1
+    run: str
+    memory: str
+    at: datetime

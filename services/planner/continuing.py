@@ -1,0 +1,33 @@
+"""What a refresh reads: the pages that it knows, and the hits that are news to it."""
+
+from collections.abc import Sequence
+
+from briefwire.memory import hit_key
+from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.memory import Memory
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import Assignment
+
+
+def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:
+    """Every known page. One that was found again has its latest hit, with today's engagement."""
+    latest = {(page.id, page.via): page for page in found}
+    return [
+        latest.get((known.page.id, known.page.via), known.page).model_copy(
+            update={"known": known.snapshot}
+        )
+        for known in memory.pages
+    ]
+
+
+def only_news(
+    memory: Memory, found: Sequence[Assignment], run: ResearchAccepted, plan: Plan
+) -> list[Assignment]:
+    """What was passed over gets another chance only from a deeper run, or an edited plan."""
+    before, now = memory.limits, run.limits
+    is_deeper = now.rounds > before.rounds or now.pages_per_round > before.pages_per_round
+    old = (
+        {*memory.barren, *(() if is_deeper else memory.passed_over)} if plan == memory.plan else ()
+    )
+    known = {known.page.id for known in memory.pages}
+    return [page for page in found if page.id not in known and hit_key(page.hit) not in old]

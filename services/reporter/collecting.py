@@ -1,0 +1,102 @@
+"""The pages of a run: those that were read, those that were not, and those of its last run."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from briefwire.bus.log import RunLog
+from briefwire.history import History
+from briefwire.schemas.briefing import Briefing, Gap
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import ReadingClosed
+from briefwire.schemas.memory import Memory
+from briefwire.schemas.pages import Page
+from briefwire.schemas.work import Assignment
+from briefwire.services.reporter.dossier import Previous, ReadPage, UnreadPage
+
+STOPPED = "the run was stopped first"
+
+Part = tuple[int, Assignment, FindingsExtracted | None]
+
+
+def parts_of(history: History) -> Iterator[Part]:
+    """Each page that a round set out to read, spares included, with its findings if they count."""
+    for selected in history.all(UrlsSelected):
+        round, closed = selected.round, history.get(ReadingClosed, selected.round)
+        for first in selected.pages:
+            for page in (first, *selected.spares.get(first.id, ())):
+                counts = closed is None or page.id in closed.arrived
+                extracted = history.get(FindingsExtracted, round, page.id) if counts else None
+                yield round, page, extracted
+                if not (extracted and extracted.replaced_by):
+                    break
+
+
+@dataclass
+class Collected:
+    read: dict[str, ReadPage] = field(default_factory=dict)
+    unread: dict[str, UnreadPage] = field(default_factory=dict)
+    not_rechecked: list[Gap] = field(default_factory=list)
+
+
+async def previous_of(history: History, log: RunLog) -> Previous | None:
+    decomposed = history.get(TopicDecomposed)
+    if not (decomposed and decomposed.memory):
+        return None
+    memory = await log.load(Memory, decomposed.memory)
+    pages = {known.page.id: await log.load(Page, known.snapshot) for known in memory.pages}
+    return Previous(memory, await log.load(Briefing, memory.briefing), pages)
+
+
+async def collect_pages(
+    history: History, parts: Sequence[Part], log: RunLog, previous: Previous | None
+) -> Collected:
+    collected = Collected()
+    for round, page, extracted in parts:
+        fetched = history.get(ContentFetched, round, page.id)
+        if fetched and extracted and not extracted.problem:
+            collected.unread.pop(page.id, None)
+            collected.read[page.id] = ReadPage(
+                id=page.id,
+                via=page.via,
+                hit=page.hit,
+                page=await log.load(Page, fetched.snapshot),
+                extraction=extracted.extraction,
+                snapshot=fetched.snapshot,
+                revisions=extracted.revisions,
+            )
+        elif page.id not in collected.read:
+            late = (
+                "no worker was running to read it" if history.get(ReadingClosed, round) else STOPPED
+            )
+            problem = extracted.problem if extracted else late
+            collected.unread[page.id] = UnreadPage(
+                id=page.id, via=page.via, hit=page.hit, problem=problem
+            )
+    if previous:
+        _keep_unreachable(collected, previous)
+    return collected
+
+
+def _keep_unreachable(collected: Collected, previous: Previous) -> None:
+    """A page that cannot be reached today has withdrawn nothing, so its last snapshot stands."""
+    for known in previous.memory.pages:
+        page = known.page
+        if page.id not in collected.read:
+            kept = collected.read[page.id] = ReadPage(
+                id=page.id,
+                via=page.via,
+                hit=page.hit,
+                page=previous.pages[page.id],
+                extraction=known.extraction,
+                snapshot=known.snapshot,
+            )
+            problem = getattr(collected.unread.pop(page.id, None), "problem", STOPPED)
+            reason = f"It is quoted as it was last read: {problem}."
+            collected.not_rechecked.append(
+                Gap(subject=kept.title, reason=reason, kind="not_rechecked")
+            )

@@ -1,0 +1,95 @@
+"""What the topic's next run starts from. It stays bounded however often it is refreshed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from briefwire.digests import page_id
+from briefwire.history import History
+from briefwire.memory import hit_key
+from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.events import (
+    ResearchAccepted,
+    ResultsFound,
+    RoundDecided,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.internal import RoundPlanned
+from briefwire.schemas.memory import KnownPage, Memory
+from briefwire.schemas.work import Assignment, Carried
+from briefwire.services.reporter.dossier import Dossier, ReadPage
+
+MOST_PAGES = 60
+"""Beyond those that are cited."""
+MOST_FINDINGS = 60
+MOST_HITS = 3000
+MOST_FOLLOWUPS = 6
+
+
+def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: str) -> Memory | None:
+    """None where the next run would do better to start anew."""
+    run, decomposed = history.get(ResearchAccepted), history.get(TopicDecomposed)
+    before = dossier.previous.memory if dossier.previous else None
+    if not run or not decomposed or decomposed.setback or dossier.ending != "finished":
+        return None
+    if not (briefing.evidence or before):
+        return None
+    pages = _known_pages(history, dossier, briefing)
+    kept, unread = {known.page.id for known in pages}, {page.id for page in dossier.unread}
+    barren = [hit_key(page.hit) for page in dossier.pages if page.id not in kept and page.page.text]
+    tried = {*kept, *unread, *(page.id for page in dossier.pages)}
+    hits = (hit for found in history.all(ResultsFound) for r in found.results for hit in r.hits)
+    passed_over = [hit_key(hit) for hit in hits if page_id(hit.url) not in tried]
+    last = history.all(RoundDecided)[-1]
+    return Memory(
+        today=run.today,
+        limits=run.limits,
+        plan=dossier.plan,
+        carried=Carried(summary=last.summary, themes=last.themes, open=last.open),
+        followups=_followups(history, before.followups if before else {}),
+        pages=pages,
+        barren=_latest([*barren, *(before.barren if before else ())]),
+        passed_over=_latest([*passed_over, *(before.passed_over if before else ())]),
+        briefing=digest,
+    )
+
+
+def _known_pages(history: History, dossier: Dossier, briefing: Briefing) -> tuple[KnownPage, ...]:
+    assigned: dict[str, Assignment] = {}
+    for selected in history.all(UrlsSelected):
+        spares = (spare for dealt in selected.spares.values() for spare in dealt)
+        assigned |= {page.id: page for page in (*spares, *selected.pages)}
+    cited = defaultdict(list)
+    for evidence in briefing.evidence:
+        cited[evidence.source].append((evidence.start, evidence.end))
+    known = [_known(page, assigned[page.id], cited[page.id]) for page in dossier.pages]
+    uncited = [one.page.id for one in known if one.extraction.findings and not one.cited]
+    return tuple(one for one in known if one.cited or one.page.id in uncited[:MOST_PAGES])
+
+
+def _known(page: ReadPage, assignment: Assignment, cited: Sequence[tuple[int, int]]) -> KnownPage:
+    hit = page.hit.model_copy(update={"published": page.published, "snippet": ""})
+    known = KnownPage(
+        page=assignment.model_copy(update={"hit": hit, "known": ""}),
+        snapshot=page.snapshot,
+        extraction=page.extraction,
+        cited=tuple(cited),
+    )
+    findings = page.extraction.findings
+    kept = (
+        f for n, f in enumerate(findings) if n < MOST_FINDINGS or known.was_cited(f.start, f.end)
+    )
+    extraction = page.extraction.model_copy(update={"findings": tuple(kept)})
+    return known.model_copy(update={"extraction": extraction})
+
+
+def _followups(history: History, before: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    asked = defaultdict(list, {question: list(queries) for question, queries in before.items()})
+    for planned in history.all(RoundPlanned)[1:]:
+        for query in (query for queries in planned.queries.values() for query in queries):
+            asked[query.question].append(query.text)
+    return {question: _latest(queries, MOST_FOLLOWUPS) for question, queries in asked.items()}
+
+
+def _latest(items: Iterable[str], most: int = MOST_HITS) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))[:most]

@@ -1,0 +1,50 @@
+"""Keeps a finding only where it is about its sub-question's subject, and from its period."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from briefwire.schemas.findings import Extraction, Finding
+from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.plan import Plan, SubQuestion
+
+
+def narrowed(plan: Plan, page: Page, hit: Hit, today: date) -> Plan:
+    """The sub-questions that this page can bear on at all."""
+    named = set(names_in(f"{hit.url} {hit.title} {page.title} {page.text}", plan.subjects))
+    published = page.published or hit.published
+
+    def can_bear(question: SubQuestion) -> bool:
+        too_old = question.recency and published and (today - published).days > question.recency
+        return not too_old and (not question.subject or question.subject in named)
+
+    return plan.model_copy(update={"questions": tuple(filter(can_bear, plan.questions))})
+
+
+def attributed(extraction: Extraction, plan: Plan, page: Page) -> Extraction:
+    """Ranking sees "pricing" and not whose. A quote is about the subject that was last named."""
+    if len(plan.subjects) < 2:
+        return extraction
+    by_id = {question.id: question for question in plan.questions}
+    by_angle = {(q.subject, q.angle): q.id for q in plan.questions}
+
+    def moved(finding: Finding) -> Finding | None:
+        question = by_id.get(finding.question)
+        if question is None or not question.subject:
+            return finding
+        inside = names_in(page.text[finding.start : finding.end], plan.subjects)
+        before = names_in(f"{page.title} {page.text[: finding.start]}", plan.subjects)
+        subject = next(iter(inside or before[-1:]), "")
+        id = by_angle.get((subject, question.angle))
+        return finding.model_copy(update={"question": id}) if id else None
+
+    return extraction.model_copy(
+        update={"findings": tuple(filter(None, map(moved, extraction.findings)))}
+    )
+
+
+def names_in(text: str, names: Sequence[str]) -> list[str]:
+    """Each mention, in order. "Acme Labs" is not a mention of "Acme" if both are names."""
+    by_key = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
+    pattern = rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, by_key))})(?![a-z0-9])"
+    return [by_key[key] for key in re.findall(pattern, text.casefold())] if names else []

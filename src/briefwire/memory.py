@@ -1,0 +1,99 @@
+"""Topic memory: which runs share it, and how one hands it to the next."""
+
+import asyncio
+import contextlib
+import json
+import unicodedata
+from datetime import timedelta
+
+from briefwire.bus import streams
+from briefwire.bus.blobs import MissingContent
+from briefwire.bus.buckets import Bucket
+from briefwire.bus.log import RunLog
+from briefwire.digests import page_id, short_hash
+from briefwire.schemas.events import ReportPublished, ResearchAccepted, TopicDecomposed
+from briefwire.schemas.memory import LatestRun, Memory
+from briefwire.schemas.pages import Hit
+from briefwire.uploads import Upload
+from briefwire.watches.ids import watch_of
+
+_SCOPE = {"recency", "angles", "playbook", "inputs", "category", "language"}
+
+
+def hit_key(hit: Hit) -> str:
+    """An edited document is a new hit; a web page cannot say that it was edited."""
+    return page_id(hit.url) + hit.revision
+
+
+async def topic_key(log: RunLog, run: ResearchAccepted) -> str:
+    request, documents = run.request, ""
+    if request.documents:
+        with contextlib.suppress(MissingContent):  # The documents source reports it.
+            manifest = await Upload(log.link, request.documents).manifest()
+            documents = manifest.origin or short_hash(*(d.name for d in manifest.documents))
+    lists = (request.sources, request.include_domains, request.exclude_domains)
+    # Defaults are left out, so that a field added by a later release keeps every key as it is.
+    scope = request.model_dump(mode="json", include=_SCOPE, exclude_defaults=True)
+    return short_hash(
+        _normalised(request.topic),
+        _normalised(request.focus),
+        documents,
+        # Another run of a watched topic must not use up the changes that the watch is to report.
+        watch_of(request) or "",
+        *(",".join(sorted(names)) for names in lists),
+        json.dumps(scope, sort_keys=True),
+        # What ranking alone picked must not stand in for what a model would find.
+        "model" if run.models else "quotes",
+        length=32,
+    )
+
+
+async def recall(log: RunLog, run: ResearchAccepted, key: str) -> Memory | None:
+    """The topic's memory, with all that it refers to copied into this run, which then owns it."""
+    latest = await _topics(log).get(key, LatestRun)
+    if latest is None or run.request.fresh:
+        return None
+    earlier = RunLog(log.link, latest.run, log.pool)
+
+    async def copy(digest: str) -> None:
+        await log.content.put(await earlier.content.get(digest))
+
+    try:
+        memory = _within_window(await earlier.load(Memory, latest.memory), run)
+        await asyncio.gather(copy(memory.briefing), *(copy(p.snapshot) for p in memory.pages))
+    except MissingContent:
+        return None
+    return memory
+
+
+async def recalled(log: RunLog) -> Memory | None:
+    """The memory that this run continues from, if it does."""
+    digest = (await log.require(TopicDecomposed)).memory
+    return await log.load(Memory, digest) if digest else None
+
+
+async def hand_on(log: RunLog, published: ReportPublished) -> None:
+    if published.memory:
+        key = (await log.require(TopicDecomposed)).topic
+        latest = await _topics(log).get(key, LatestRun)
+        if latest is None or latest.at < published.at:
+            await _topics(log).put(
+                key, LatestRun(run=log.run, memory=published.memory, at=published.at)
+            )
+
+
+def _topics(log: RunLog) -> Bucket:
+    return Bucket(log.link, streams.TOPICS, "memory")
+
+
+def _within_window(memory: Memory, run: ResearchAccepted) -> Memory:
+    """A page that has grown too old for the run's window leaves quietly: nothing was withdrawn."""
+    if not run.request.recency:
+        return memory
+    since = run.today - timedelta(days=run.request.recency)
+    pages = tuple(p for p in memory.pages if (p.page.hit.published or since) >= since)
+    return memory.model_copy(update={"pages": pages})
+
+
+def _normalised(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".?!。 ")
