@@ -2,9 +2,11 @@
 
 import asyncio
 import contextlib
+import re
 import ssl
 from collections.abc import AsyncIterator, Callable
 
+import nats.errors
 import structlog
 
 from briefwire.bus.link import Link
@@ -15,6 +17,10 @@ from briefwire.settings import Settings
 
 COMMAND_PATIENCE = 45
 """How long a command waits out an outage. A worker waits for ever."""
+
+_URL = re.compile(
+    r"((nats|tls|wss?)://)?([^/?#\[\]\s]+@)?([\w.-]+|\[[0-9a-fA-F:]+\])(:(?P<port>[0-9]{1,5}))?/?"
+)
 
 logger = structlog.get_logger()
 
@@ -29,6 +35,7 @@ async def open_bus(
     async with contextlib.AsyncExitStack() as stack:
         if settings.nats_url:
             link = await _shared(settings, settings.nats_url.get_secret_value(), patience)
+            stack.callback(asyncio.create_task(_restore_streams(link, settings)).cancel)
         else:
             server = PrivateServer(settings.home, settings.nats_server, say)
             stack.push_async_callback(server.stop)
@@ -40,17 +47,54 @@ async def open_bus(
 
 
 async def _shared(settings: Settings, url: str, patience: float | None) -> Link:
-    credentials = str(settings.nats_credentials) if settings.nats_credentials else None
+    _check_urls(url)
+    credentials, tls = _credentials(settings), _tls(settings)
     while True:
         link = Link(patience)
         try:
-            await link.connect(url, credentials, _tls(settings))
+            await link.connect(url, credentials, tls)
             return link
         except Unavailable as error:
             if patience is not None:
                 raise Unavailable(f"{error}; check BRIEFWIRE_NATS_URL") from None
             logger.warning("waiting for NATS", error=str(error))
             await asyncio.sleep(1)
+
+
+async def _restore_streams(link: Link, settings: Settings) -> None:
+    """A server may come back with an empty store, and its workers have to go on."""
+    checked = 0.0
+    while not link.client.is_closed:
+        await asyncio.sleep(1)
+        if (reconnected := link.reconnected_at) > checked:
+            try:
+                await ensure_streams(link, settings.nats_replicas)
+                checked = reconnected
+            except (BriefwireError, nats.errors.Error) as error:
+                logger.warning("cannot restore the streams", error=describe(error))
+
+
+def _check_urls(urls: str) -> None:
+    """The client's own complaint could quote part of a password."""
+    for url in urls.split(","):
+        match = _URL.fullmatch(url.strip())
+        if not match or int(match["port"] or 0) > 65_535:
+            raise UsageError(
+                "BRIEFWIRE_NATS_URL must be like nats://host:4222 or tls://user:password@host, "
+                "with commas between servers and none of / , ? # [ ] in a password"
+            )
+
+
+def _credentials(settings: Settings) -> str | None:
+    if not (path := settings.nats_credentials):
+        return None
+    try:
+        text = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"BRIEFWIRE_NATS_CREDENTIALS: {path}: {error.strerror}") from None
+    if b"BEGIN NATS USER JWT" not in text or b"BEGIN USER NKEY SEED" not in text:
+        raise UsageError(f"BRIEFWIRE_NATS_CREDENTIALS: {path} is not a NATS .creds file")
+    return str(path)
 
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:

@@ -42,8 +42,7 @@ async def queue_length(link: Link) -> int:
         except NotFoundError:
             # No planner has ever run here, so every request is waiting.
             requests = str(Address(ResearchRequested.name, pool=SHARED))
-            info = await link.jetstream.stream_info(streams.EVENTS, subjects_filter=requests)
-            return len(info.state.subjects or ())
+            return len(await link.subjects(streams.EVENTS, requests))
 
     return await link.patiently(waiting)
 

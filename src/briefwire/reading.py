@@ -17,8 +17,28 @@ MOST_OF_A_ROUND = 0.75
 MOST_TRIES = 3
 """Fewer than for a paid call: a page has spares."""
 
-Read = Callable[[Callable[[], None]], Awaitable[Page]]
-"""Reads the page, and calls its argument once it has stopped queueing."""
+
+class Stopwatch:
+    """How long a site has kept a reader waiting. Our own queues and parsing are not its fault."""
+
+    def __init__(self) -> None:
+        self._before = 0.0
+        self._since: float | None = None
+
+    def __call__(self, running: bool = True) -> None:
+        self._before, self._since = self._seconds, time.monotonic() if running else None
+
+    async def until_running_past(self, seconds: float) -> None:
+        while self._since is None or self._seconds < seconds:
+            await asyncio.sleep(max(seconds - self._seconds, seconds / 10))
+
+    @property
+    def _seconds(self) -> float:
+        return self._before + (0 if self._since is None else time.monotonic() - self._since)
+
+
+Read = Callable[[Stopwatch], Awaitable[Page]]
+"""Reads the page, and runs the stopwatch while it is the site that is waited for."""
 
 
 class Straggler(Failure):
@@ -64,11 +84,11 @@ async def _assign_spare(task: PageAssigned, log: RunLog, fetched: ContentFetched
 
 
 async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
-    started = asyncio.Event()
+    stopwatch = Stopwatch()
     if grace is None:
-        return await _with_retries(read, started)
-    reading = asyncio.create_task(_with_retries(read, started))
-    waiting = asyncio.create_task(_until_straggling(task, log, started, grace))
+        return await _with_retries(read, stopwatch)
+    reading = asyncio.create_task(_with_retries(read, stopwatch))
+    waiting = asyncio.create_task(_until_straggling(task, log, stopwatch, grace))
     try:
         await asyncio.wait([reading, waiting], return_when=asyncio.FIRST_COMPLETED)
         if reading.done():
@@ -83,24 +103,25 @@ async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: floa
         waiting.cancel()
 
 
-async def _with_retries(read: Read, started: asyncio.Event) -> Page:
+async def _with_retries(read: Read, stopwatch: Stopwatch) -> Page:
     failures: list[Failure] = []
     while True:
         try:
-            return await read(started.set)
+            return await read(stopwatch)
         except Transient as failure:
             failures.append(failure)
             if len(failures) == MOST_TRIES:
                 raise
+        stopwatch(running=True)
         await asyncio.sleep(pause_before_retry(failures))
+        stopwatch(running=False)
 
 
 async def _until_straggling(
-    task: PageAssigned, log: RunLog, started: asyncio.Event, grace: float
+    task: PageAssigned, log: RunLog, stopwatch: Stopwatch, grace: float
 ) -> None:
     """Return when this page has had its grace, counted from when most of the others were in."""
-    await started.wait()
-    await asyncio.sleep(grace)
+    await stopwatch.until_running_past(grace)
     selected = await log.get(UrlsSelected, task.round)
     others = [page.id for page in (selected.pages if selected else ()) if page.id != task.page.id]
     needed = max(1, math.ceil(len(others) * MOST_OF_A_ROUND))
@@ -108,5 +129,6 @@ async def _until_straggling(
         fetched = await asyncio.gather(*(log.get(ContentFetched, task.round, o) for o in others))
         arrivals = sorted(event.at.timestamp() for event in fetched if event)
         if len(arrivals) >= needed:
-            return await asyncio.sleep(arrivals[needed - 1] + grace - time.time())
+            await asyncio.sleep(arrivals[needed - 1] + grace - time.time())
+            return await stopwatch.until_running_past(grace)
         await asyncio.sleep(grace / 2)

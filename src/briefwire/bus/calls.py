@@ -25,6 +25,8 @@ _FAILURES = {
     if isinstance(kind, type) and issubclass(kind, Failure)
 }
 _UNANSWERED_PINGS = 3
+_RECONNECT_SECONDS = 3
+"""After an outage, the holder may take this much longer than we did to be back."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +60,7 @@ async def pay(log: RunLog, call: Call) -> str:
             await asyncio.sleep(pause)
             async with call.gate():
                 finished = await _attempt(log, call, attempt)
+            await log.erase_if_deleted()
         call.after(finished)
         if not finished.failure:
             return finished.reply
@@ -115,7 +118,7 @@ async def _wait_for_holder(log: RunLog, started: CallStarted) -> CallFinished | 
             await log.link.client.request(f"busy.{started.holder}", timeout=2)
             silences = 0
         except nats.errors.Error:
-            silences += 1
+            silences += time.time() - log.link.reconnected_at > _RECONNECT_SECONDS
         await asyncio.sleep(0.3)
         if finished := await log.get(CallFinished, started.round, started.part):
             return finished

@@ -1,5 +1,6 @@
 """From a delivered message to a handler, and what follows when the handler fails."""
 
+import asyncio
 import contextlib
 from collections import deque
 from typing import Literal
@@ -25,13 +26,18 @@ from briefwire.schemas.internal import (
 MOST_ERRORS = 3
 MOST_REDELIVERIES = 12
 """An event that kills its worker raises no error, so it shows only as redeliveries."""
+QUARANTINED_AFTER = 3
+"""Such events are then tried one at a time, so that they take no others down with them."""
 NEWER_WORKER_SECONDS = 5
+
+Cause = Literal["error", "redelivery"]
 
 logger = structlog.get_logger()
 
 
 class Dispatcher:
-    def __init__(self, link: Link, duty: Duty) -> None:
+    def __init__(self, link: Link, duty: Duty, quarantine: asyncio.Lock) -> None:
+        self._quarantine = quarantine
         self._link = link
         self._duty = duty
         self._too_new: deque[int] = deque(maxlen=10_000)
@@ -48,12 +54,19 @@ class Dispatcher:
                 if await attempt.is_needless():
                     return None
                 if delivery.sequence not in self._too_new:
-                    with self._link.observer.handling(self._duty.name, address, delivery.headers):
-                        return await attempt.make(delivery)
+                    return await self._make(attempt, address, delivery)
             except NewerVersion as error:
                 logger.warning("left for a newer worker", reason=str(error))
                 self._too_new.append(delivery.sequence)
         return Later(NEWER_WORKER_SECONDS)
+
+    async def _make(
+        self, attempt: "_Attempt", address: Address, delivery: Delivery
+    ) -> Later | None:
+        alone = await attempt.is_quarantined(delivery)
+        async with self._quarantine if alone else contextlib.nullcontext():
+            with self._link.observer.handling(self._duty.name, address, delivery.headers):
+                return await attempt.make(delivery)
 
 
 class _Attempt:
@@ -69,16 +82,24 @@ class _Attempt:
         if self._handler.when_ended:
             return await self._log.is_deleted()
         if self._handler.when_stopped:
-            return await self._log.get(ResearchEnded) is not None
+            return await self._log.has(ResearchEnded)
         return await self._log.is_over()
+
+    async def is_quarantined(self, delivery: Delivery) -> bool:
+        if not self._is_suspect(delivery):
+            return False
+        record = self._record("redelivery", QUARANTINED_AFTER)
+        return await self._log.has(AttemptFailed, record.round, record.part)
+
+    def _is_suspect(self, delivery: Delivery) -> bool:
+        return delivery.repeated and not self._handler.waits
 
     async def make(self, delivery: Delivery) -> Later | None:
         handler = self._handler
         event, later = None, None
         try:
             event = decode(handler.consumes, delivery.data)
-            suspect = delivery.repeated and not handler.waits
-            if suspect and await self._count("redelivery") > MOST_REDELIVERIES:
+            if self._is_suspect(delivery) and await self._count("redelivery") > MOST_REDELIVERIES:
                 await self._give_up(event, "its worker died each time that it was tried")
             else:
                 later = await handler(event, self._handler_log, self._duty.tools)
@@ -88,9 +109,7 @@ class _Attempt:
             pass
         except Exception as error:
             later = await self._failed(event, error)
-        if later is None and await self._log.is_erased():
-            # A handler that was busy during a deletion may have written since.
-            await self._log.erase()
+        await self._log.erase_if_deleted()
         return later
 
     async def _failed(self, event: Event | None, error: Exception) -> Later | None:
@@ -101,27 +120,34 @@ class _Attempt:
         await self._give_up(event, describe(error))
         return None
 
-    async def _count(self, cause: Literal["error", "redelivery"], reason: str = "") -> int:
+    async def _count(self, cause: Cause, reason: str = "") -> int:
         """Record one more attempt, and say which it is. Timers inflate the server's own count."""
         number = 1
         while True:
-            record = AttemptFailed(
-                round=int(self._address.round),
-                handler=self._duty.name,
-                about=self._address.part,
-                cause=cause,
-                attempt=number,
-                reason=reason,
-            )
+            record = self._record(cause, number, reason)
             if (await self._log.publish(record)).at == record.at:
                 return number
             number += 1
 
+    def _record(self, cause: Cause, attempt: int, reason: str = "") -> AttemptFailed:
+        return AttemptFailed(
+            round=int(self._address.round),
+            handler=self._duty.name,
+            about=self._address.part,
+            cause=cause,
+            attempt=attempt,
+            reason=reason,
+        )
+
     async def _give_up(self, event: Event | None, reason: str) -> None:
         if event and self._handler.give_up:
-            with contextlib.suppress(LookupError, ValueError):
+            try:
                 await self._handler.give_up(event, self._handler_log, reason)
                 return
+            except (NewerVersion, Full, Unavailable):
+                raise
+            except Exception as error:
+                logger.warning("cannot publish a failed part", error=describe(error))
         reason = f"the step {self._duty.name} failed: {reason}"
         if self._handler.when_ended:
             logger.error("gave up", reason=reason)

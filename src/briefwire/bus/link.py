@@ -9,7 +9,6 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import nats.errors
 import structlog
@@ -27,6 +26,7 @@ REQUEST_SECONDS = 4
 
 _ABSENT, _ALREADY_THERE, _RACING = 10037, 10071, 10164
 _NO_ROOM = {10002, 10023, 10028, 10047, 10077}
+_MAKE_ROOM = "make room with `briefwire runs delete`"
 
 logger = structlog.get_logger()
 
@@ -47,9 +47,11 @@ class Link:
         self.patience = patience
         """How long an outage may last before it is an error. None waits for ever."""
         self.opened_at = self.connected_at = time.time()
+        self.reconnected_at = 0.0
         self.observer = Observer()
         self.full: Full | None = None
-        """Set once the store has refused a write."""
+        """Set from when the store refuses a write until something is removed."""
+        self._in_flight: set[asyncio.Timeout] = set()
         self._last_error: Exception | None = None
 
     async def connect(
@@ -62,7 +64,7 @@ class Link:
         servers = [url.strip() for url in urls.split(",")]
         try:
             # With unlimited reconnects, the first connect would never give up by itself.
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds), self._abandonable():
                 await self.client.connect(
                     servers if len(servers) > 1 else servers[0],
                     name="briefwire",
@@ -72,15 +74,14 @@ class Link:
                     reconnect_time_wait=0.25,  # type: ignore[arg-type]
                     ping_interval=10,
                     error_cb=self._note_error,
-                    reconnected_cb=self._note_connected,
+                    disconnected_cb=self._abandon_requests,
+                    reconnected_cb=self._note_reconnected,
                 )
         except (OSError, ValueError, nats.errors.Error) as error:
-            where = ", ".join(urlsplit(url).netloc.rpartition("@")[2] for url in servers)
+            where = ", ".join(url.rpartition("@")[2].rpartition("//")[2] for url in servers)
             cause = describe(self._last_error or error)
-            raise Unavailable(
-                f"cannot connect to NATS at {where or 'that URL'} ({cause})"
-            ) from None
-        await self._note_connected()
+            raise Unavailable(f"cannot connect to NATS at {where} ({cause})") from None
+        self.connected_at, self._last_error = time.time(), None
 
     @property
     def server_info(self) -> dict[str, Any]:
@@ -104,20 +105,29 @@ class Link:
         if type(error) is not type(self._last_error):
             logger.info("connection trouble", error=describe(error))
         self._last_error = error
+        if isinstance(error, ssl.SSLError) or "Authorization Violation" in str(error):
+            await self._abandon_requests()
 
-    async def _note_connected(self) -> None:
-        self.connected_at = time.time()
+    async def _note_reconnected(self) -> None:
+        self.connected_at = self.reconnected_at = time.time()
         self._last_error = None
+
+    async def _abandon_requests(self) -> None:
+        """Their replies went with the connection, and the client would wait out each timeout."""
+        for request in self._in_flight:
+            if not request.expired():
+                request.reschedule(0)
 
     async def patiently(self, operation: Callable[[], Awaitable[T]]) -> T:
         began, pause = time.monotonic(), 0.02
         while True:
             try:
-                if not self.client.is_reconnecting:
-                    return await operation()
+                if self.client.is_connected or self.client.is_closed:
+                    async with self._abandonable():
+                        return await operation()
             except APIError as error:
                 if error.err_code in _NO_ROOM and "closed" not in str(error.description):
-                    self.full = Full(f"the NATS store is full ({error.description}); delete runs")
+                    self.full = Full(f"the NATS store is full ({error.description}); {_MAKE_ROOM}")
                     raise self.full from None
                 if error.code not in (None, 500, 503) and error.err_code != _RACING:
                     raise
@@ -128,6 +138,22 @@ class Link:
                 raise Unavailable(f"NATS JetStream has not answered for {self.patience:.0f} s")
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.5)
+
+    @contextlib.asynccontextmanager
+    async def _abandonable(self) -> AsyncIterator[None]:
+        task = asyncio.current_task()
+        assert task
+        cancellations = task.cancelling()
+        request = asyncio.timeout(None)
+        try:
+            async with request:
+                self._in_flight.add(request)
+                yield
+        finally:
+            self._in_flight.discard(request)
+            # The client's `wait_for` drops a cancellation that comes together with the reply.
+            if task.cancelling() > cancellations:
+                raise asyncio.CancelledError
 
     async def put(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> None:
         if len(data) > MAX_PAYLOAD:
@@ -146,6 +172,10 @@ class Link:
             except APIError as error:
                 if error.err_code != _ALREADY_THERE:
                     raise
+            except Full:
+                # A full store must still let a finished run be deleted, which repeats its end.
+                if not await self.last(stream, subject):
+                    raise
             if stored := await self.last(stream, subject):
                 return stored.data
             await asyncio.sleep(0.02)
@@ -159,8 +189,14 @@ class Link:
             after = stored.sequence
             yield stored
 
+    async def subjects(self, stream: str, pattern: str) -> list[str]:
+        """Those that match and hold a message, from the server's index, up to 100,000."""
+        info = await self.patiently(lambda: self.jetstream.stream_info(stream, pattern))
+        return sorted(info.state.subjects or ())
+
     async def purge(self, stream: str, pattern: str) -> None:
         await self.patiently(lambda: self.jetstream.purge_stream(stream, subject=pattern))
+        self.full = None
 
     async def _get(self, stream: str, request: dict[str, Any]) -> Stored | None:
         # Asked of the leader: a direct get may answer from a replica that is behind.

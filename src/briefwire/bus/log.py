@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection
 from typing import TypeVar
 
@@ -20,6 +21,11 @@ from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 
 E = TypeVar("E", bound=Event)
+
+# A stir can come before its event is stored. A look at a quiet run searches all that was stored
+# since its last event, so looks become rare.
+SOONEST_LOOK, LATEST_LOOK = 0.01, 20.0
+CHECK_SECONDS = 0.5
 
 
 class RunOver(BriefwireError):
@@ -71,8 +77,7 @@ class RunLog:
     async def is_over(self) -> bool:
         return any(await asyncio.gather(self.has(StopRequested), self.has(ResearchEnded)))
 
-    async def is_erased(self) -> bool:
-        """Only the end is left."""
+    async def _is_erased(self) -> bool:
         begun = await self.has(ResearchRequested) or await self.has(ResearchRejected)
         return not begun and await self.has(ResearchEnded)
 
@@ -81,7 +86,7 @@ class RunLog:
         ended = await self.get(ResearchEnded)
         if ended and ended.status == "cancelled" and not await self.has(ReportPublished):
             return True
-        return await self.is_erased()
+        return await self._is_erased()
 
     async def store(self, record: BaseModel) -> str:
         """Keep something too large for an event. Returns its digest."""
@@ -114,7 +119,7 @@ class RunLog:
 
         subscription = await self.link.client.subscribe(self._everything, cb=stir)
         try:
-            pause, ended = 0.01, await self.get(ResearchEnded)
+            pause, ended = SOONEST_LOOK, await self.has(ResearchEnded)
             while True:
                 check()
                 stirred.clear()
@@ -125,15 +130,22 @@ class RunLog:
                         return
                 if ended:
                     return
-                try:
-                    async with asyncio.timeout(pause):
-                        await stirred.wait()
-                    pause = 0.01
-                except TimeoutError:
-                    pause = min(pause * 2, 1.0)
+                await self._rest(stirred, pause, check)
+                pause = SOONEST_LOOK if stirred.is_set() else min(pause * 3, LATEST_LOOK)
         finally:
             with contextlib.suppress(Exception):
                 await subscription.unsubscribe()
+
+    async def _rest(self, stirred: asyncio.Event, pause: float, check: Callable[[], None]) -> None:
+        """Until there is reason to look: a stir, or a reconnection in which one may be lost."""
+        until, connected_at = time.monotonic() + pause, self.link.connected_at
+        while (left := until - time.monotonic()) > 0 and not stirred.is_set():
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(min(left, CHECK_SECONDS)):
+                    await stirred.wait()
+            check()
+            if not self.link.client.is_connected or self.link.connected_at != connected_at:
+                stirred.set()
 
     async def first_sequence(self) -> int:
         """Where the run begins in the stream, which spares a search through older runs."""
@@ -144,12 +156,28 @@ class RunLog:
 
     async def erase(self) -> None:
         """Remove all but the end, which keeps a redelivery from reviving the run."""
+        # The request goes late: while it is there, an interrupted deletion can be repeated.
+        await self._sweep(keep=(ResearchEnded, ResearchRequested, ResearchRejected))
+        await self._purge(ResearchRequested.name)
+        await self._purge(ResearchRejected.name)
+        # Whoever writes after this sees that the request is gone, and erases again.
+        await self._sweep(keep=(ResearchEnded,))
+
+    async def erase_if_deleted(self) -> None:
+        """For one who was busy, and may have written since a deletion."""
+        if await self._is_erased():
+            await self.erase()
+
+    async def _sweep(self, keep: Collection[type[Event]]) -> None:
         await self.content.remove()
         await self.state.remove()
-        # The request goes last: while it is there, an interrupted deletion can be repeated.
-        names = sorted(Event.kinds.keys() - {ResearchEnded.name, ResearchRequested.name})
-        for name in (*names, ResearchRequested.name):
-            await self.link.purge(streams.EVENTS, str(Address(name, self.run, self.pool)))
+        subjects = await self.link.subjects(streams.EVENTS, self._everything)
+        names = {Address.parse(subject).name for subject in subjects}
+        for name in sorted(names - {kind.name for kind in keep}):
+            await self._purge(name)
+
+    async def _purge(self, name: str) -> None:
+        await self.link.purge(streams.EVENTS, str(Address(name, self.run, self.pool)))
 
     @property
     def _everything(self) -> str:

@@ -23,16 +23,19 @@ class Sign(Record):
 
 class Presence:
     def __init__(self, link: Link, pool: str) -> None:
-        self._link = link
         self._signs = Bucket(link, streams.WORKERS, pool)
 
     async def renew(self, name: str, sign: Sign, seconds: float) -> None:
-        await self._signs.put(name, sign.model_copy(update={"until": time.time() + seconds}))
+        sign = sign.model_copy(update={"until": time.time() + seconds})
+        await self._signs.put(name, sign)
+        if sign.source:
+            # Listed apart too, since every admission reads them all.
+            await self._signs.put(f"sources.{name}", sign)
 
     async def is_live(self, name: str) -> bool:
         sign = await self._signs.get(name, Sign)
         return sign is not None and sign.until > time.time()
 
     async def searchers(self) -> list[Sign]:
-        signs = (await self._signs.items(Sign)).values()
-        return [sign for sign in signs if sign.source and sign.until > time.time()]
+        signs = (await self._signs.items(Sign, "sources.*")).values()
+        return [sign for sign in signs if sign.until > time.time()]

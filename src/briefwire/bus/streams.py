@@ -7,7 +7,7 @@ from functools import partial
 from nats.js import api
 from nats.js.errors import NotFoundError
 
-from briefwire.bus.link import Link
+from briefwire.bus.link import MAX_PAYLOAD, Link
 from briefwire.errors import Unavailable
 
 EVENTS = "BRIEFWIRE"
@@ -90,5 +90,7 @@ def _check_server(link: Link, replicas: int) -> None:
         raise Unavailable(f"{kind} must be {needed} or later, and this is {info['version']}")
     if not info.get("jetstream"):
         raise Unavailable("this NATS server has JetStream off; start it with --jetstream")
+    if info["max_payload"] <= MAX_PAYLOAD:
+        raise Unavailable("this NATS server's max_payload must be at least its default, 1MB")
     if replicas > 1 and not info.get("cluster"):
         raise Unavailable("BRIEFWIRE_NATS_REPLICAS is above 1, and this server is not in a cluster")

@@ -17,9 +17,10 @@ from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.presence import Presence, Sign
 from briefwire.bus.subjects import SHARED, Address
-from briefwire.errors import BriefwireError, describe
+from briefwire.errors import describe
 
 ABANDONED_SECONDS = 3600
+RESTART_SECONDS = 1
 
 logger = structlog.get_logger()
 
@@ -62,9 +63,8 @@ async def working(
     signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
     renew = partial(_renew, Presence(link, pool), signs, ack_wait)
     await renew()
-    tasks = [asyncio.ensure_future(consumer.run()) for consumer in consumers]
-    tasks.append(asyncio.ensure_future(_repeat(renew, ack_wait / 3)))
-    tasks.extend(asyncio.ensure_future(loop()) for loop in workload.loops)
+    loops = [*(c.run for c in consumers), partial(_repeat, renew, ack_wait / 3), *workload.loops]
+    tasks = [asyncio.create_task(_keep_running(loop)) for loop in loops]
     try:
         yield
     finally:
@@ -89,13 +89,14 @@ async def _consumers(link: Link, pool: str, workload: Workload, ack_wait: float)
             opt_start_seq=await RunLog(link, pool, pool).first_sequence(),
             inactive_threshold=ABANDONED_SECONDS,
         )
+    quarantine = asyncio.Lock()
     for duty in workload.duties:
         config = common.evolve(
             durable_name=consumer_name(pool, duty.name),
             filter_subject=str(Address(duty.handler.consumes.name, pool=pool, part=duty.part)),
             max_ack_pending=duty.most_pending,
         )
-        work = Dispatcher(link, duty)
+        work = Dispatcher(link, duty, quarantine)
         consumers.append(Consumer(link, streams.EVENTS, config, work, duty.concurrency))
     return consumers
 
@@ -107,7 +108,14 @@ async def _renew(presence: Presence, signs: dict[str, Sign], seconds: float) -> 
 async def _repeat(action: Callable[[], Awaitable[None]], interval: float) -> None:
     while True:
         await asyncio.sleep(interval)
+        await action()
+
+
+async def _keep_running(loop: Callable[[], Awaitable[None]]) -> None:
+    """A loop that died unseen would leave a worker that looks alive and does nothing."""
+    while True:
         try:
-            await action()
-        except BriefwireError as error:
-            logger.warning("cannot renew the signs of life", error=describe(error))
+            return await loop()
+        except Exception as error:
+            logger.warning("a loop failed, and starts again", error=describe(error))
+            await asyncio.sleep(RESTART_SECONDS)

@@ -5,6 +5,8 @@ import signal
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+import typer
+
 from briefwire.cli.terminal import say
 from briefwire.client import Client
 from briefwire.logs import configure_logs
@@ -18,8 +20,14 @@ def with_client(work: Callable[[Client], Awaitable[T]]) -> T:
     configure_logs(client._settings.log_level or "critical")
 
     async def opened() -> T:
+        task = asyncio.current_task()
+        assert task
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         async with client:
             return await work(client)
 
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    return asyncio.run(opened())
+    try:
+        return asyncio.run(opened())
+    except asyncio.CancelledError:
+        raise typer.Abort from None

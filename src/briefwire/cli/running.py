@@ -12,6 +12,7 @@ from briefwire.cli.terminal import one_line, say, show, show_json
 from briefwire.client import Client
 from briefwire.documents import collect
 from briefwire.errors import UsageError
+from briefwire.models import library
 from briefwire.models.endpoints import endpoints
 from briefwire.policy import check_request
 from briefwire.progress import spending
@@ -32,7 +33,8 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
     collection = collect(paths) if paths else None
     if not settings.nats_url:
         check_request(request, settings, with_documents=bool(collection))
-        endpoints(settings.lookup)
+        if endpoints(settings.lookup):
+            library.import_early()
 
     async def work(client: Client) -> Briefing:
         return await watch(client, await client._submit(request, collection), request)

@@ -19,13 +19,15 @@ START_SECONDS = 120
 LEAST_FREE_BYTES = 64 * 2**20
 
 # The shell waits on a pipe from this process, and stops the server when the pipe closes. That
-# happens however this process dies, on Linux and macOS alike. It exits when the server does.
+# happens however this process dies, on Linux and macOS alike. It exits when the server does,
+# and takes its waiter along, which would otherwise hold the lock against the next server.
 _LEASH = """
 exec 3<&0
 "$@" 3<&- </dev/null &
 server=$!
 { read -r _ <&3; kill "$server"; } &
 wait "$server"
+kill $! 2>/dev/null
 """
 
 
@@ -90,7 +92,8 @@ class PrivateServer:
         binary = await asyncio.to_thread(find_server, self._binary, self._say)
         for stale in self.folder.glob("*.ports"):
             stale.unlink()
-        jetstream = {"store_dir": str(self.folder)}
+        # Its own limit, three quarters of the free disk, would refuse a store that has outgrown it.
+        jetstream: dict[str, object] = {"store_dir": str(self.folder), "max_file_store": 2**50}
         if server_version(binary) >= (2, 10):
             jetstream["sync_interval"] = "always"
         config = {
