@@ -44,7 +44,7 @@ class Metrics(Observer):
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         build = Info("briefwire_build", "The service and its release.", registry=registry)
-        build.info({"worker": service, "version": version("briefwire")})
+        build.info({"service": service, "version": version("briefwire")})
         connected = Gauge("briefwire_connected", "1 while connected to NATS.", registry=registry)
         connected.set_function(is_connected)
 

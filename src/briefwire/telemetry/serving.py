@@ -14,6 +14,7 @@ from briefwire.bus.link import Link
 from briefwire.bus.observer import observing
 from briefwire.errors import BriefwireError, describe
 from briefwire.settings import Settings
+from briefwire.telemetry.journal import Journal
 from briefwire.telemetry.metrics import Metrics
 from briefwire.telemetry.store import StoreState, read_store
 from briefwire.telemetry.tracing import traced
@@ -47,7 +48,7 @@ class Probes:
     @contextlib.asynccontextmanager
     async def attached(self, link: Link) -> AsyncIterator[None]:
         async with traced(self._settings, link, self._service):
-            with observing(link, self._metrics):
+            with observing(link, self._metrics), observing(link, Journal()):
                 self._link = link
                 try:
                     yield

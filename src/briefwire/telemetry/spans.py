@@ -80,7 +80,7 @@ class Spans(Observer):
         token = _attempt.set(step := _Step(span))
         try:
             yield
-        except BaseException as error:
+        except Exception as error:
             step.worth_keeping = True
             _mark_failed(span, type(error).__name__)
             raise

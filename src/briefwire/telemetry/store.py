@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from functools import partial
 
 from nats.js import api
 from prometheus_client.core import GaugeMetricFamily
@@ -13,9 +14,13 @@ from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.worker import consumer_name
+from briefwire.hosting import all_handlers
 from briefwire.queueing import ADMISSION, queue_length, store_usage
 from briefwire.schemas.internal import ResearchRequested
+from briefwire.schemas.work import FETCHER
 from briefwire.settings import Settings
+
+INTAKE_OWNERS = {"research-requested": "planner", "refresh-requested": "scheduler"}
 
 
 class StoreState:
@@ -25,11 +30,14 @@ class StoreState:
     def add(self, name: str, meaning: str, value: float) -> None:
         self._gauges.append(GaugeMetricFamily(f"briefwire_{name}", meaning, value))
 
-    def add_by_handler(self, name: str, meaning: str, values: Mapping[str, float]) -> None:
-        gauge = GaugeMetricFamily(f"briefwire_{name}", meaning, labels=["handler"])
-        for handler, value in sorted(values.items()):
-            gauge.add_metric([handler], value)
-        self._gauges.append(gauge)
+    def add_consumers(self, consumers: Mapping[str, api.ConsumerInfo]) -> None:
+        family = partial(GaugeMetricFamily, labels=["service", "handler"])
+        backlog = family("briefwire_backlog", "Events that no worker has taken yet.")
+        in_hand = family("briefwire_in_hand", "Events that a worker has, or that wait on a timer.")
+        for duty, consumer in sorted(consumers.items()):
+            backlog.add_metric([_service_of(duty), duty], consumer.num_pending or 0)
+            in_hand.add_metric([_service_of(duty), duty], consumer.num_ack_pending or 0)
+        self._gauges += [backlog, in_hand]
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         return iter(self._gauges)
@@ -47,16 +55,7 @@ async def read_store(link: Link, settings: Settings) -> StoreState:
         "Time since the last event of the oldest run under way.",
         await _idle_seconds(link, admission) if admission and active else 0,
     )
-    state.add_by_handler(
-        "backlog",
-        "Events that no worker has taken yet. Timers are not among them.",
-        {name: consumer.num_pending or 0 for name, consumer in consumers.items()},
-    )
-    state.add_by_handler(
-        "in_hand",
-        "Events that a worker has, or that wait on a timer.",
-        {name: consumer.num_ack_pending or 0 for name, consumer in consumers.items()},
-    )
+    state.add_consumers(consumers)
     used, limit = await store_usage(link, settings)
     state.add("store_bytes", "What the NATS account stores.", used)
     if limit:
@@ -72,6 +71,17 @@ async def _shared_consumers(link: Link) -> dict[str, api.ConsumerInfo]:
         while page := await link.jetstream.consumers_info(stream, len(found) - before):
             found += page
     return {info.name.removeprefix(ours): info for info in found if info.name.startswith(ours)}
+
+
+def _service_of(duty: str) -> str:
+    """A duty is named after its handler, and then the source or the reader that it is for."""
+    if duty == f"read-{FETCHER}":
+        return "fetcher"
+    if duty.startswith(("search-", "read-")):
+        return "searchers"
+    handlers = all_handlers(("gateway", "scheduler"))
+    owners = {handler.name: service for service, some in handlers.items() for handler in some}
+    return (owners | INTAKE_OWNERS).get(duty, "other")
 
 
 async def _idle_seconds(link: Link, admission: api.ConsumerInfo) -> float:

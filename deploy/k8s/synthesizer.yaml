@@ -1,0 +1,32 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: synthesizer
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: synthesizer}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: synthesizer}
+    spec:
+      containers:
+        - name: briefwire
+          image: briefwire
+          args: [worker, synthesizer]
+          envFrom:
+            - configMapRef: {name: settings}
+            - secretRef: {name: briefwire-model, optional: true}
+          resources:
+            requests: {cpu: 100m, memory: 384Mi}
+            limits: {memory: 1Gi}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: synthesizer
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {app.kubernetes.io/name: synthesizer}

@@ -1,0 +1,78 @@
+import asyncio
+import os
+import sys
+
+import pytest
+
+from briefwire.client import Client
+from briefwire.connection import open_bus
+from briefwire.documents import collect
+from briefwire.errors import UsageError
+from briefwire.settings import load_settings
+from briefwire.watches import managing
+from briefwire.watches.copies import Copy
+from briefwire.watches.store import Watches
+from deploy import backup
+from tests.support.corpus import TOPIC, write_documents
+from tests.support.servers import NatsServer
+from tests.support.system import System
+
+
+async def command(*arguments):
+    process = await asyncio.create_subprocess_exec(sys.executable, backup.__file__, *arguments)
+    return await process.wait()
+
+
+async def test_a_restore_opens_every_briefing_and_watch_and_finishes_queued_runs(
+    system, setenv, tmp_path
+):
+    folder = write_documents(tmp_path / "documents")
+    worker = await system.start()
+    briefings = [await system.research(depth="quick"), await system.research(documents=folder)]
+    for cron, collection in (("0 6 * * 1", None), ("0 7 * * *", collect([folder]))):
+        order = managing.Order.of({"topic": TOPIC, "cron": cron})
+        await managing.add(system.client, order, collection)
+    watches = await Watches(system.link).all()
+    await worker.aclose()
+    queued = await system.submit("Who builds the batteries of the Norvik ferries?", depth="quick")
+    # Larger than any window, so that the server has to wait for its acknowledgements.
+    bulk = await (await system.log(queued)).content.put(noise := os.urandom(12_000_000))
+
+    assert await command("save", "backup") == 0
+    assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
+    with NatsServer(tmp_path / "another") as server:
+        setenv(nats_url=server.url)
+        assert await command("restore", "backup") == 0
+        async with open_bus(load_settings()) as link, Client() as client:
+            assert [await client.briefing(one.run) for one in briefings] == briefings
+            assert await Watches(link).all() == watches
+            copy = Copy(link, watches[1].id, watches[1].documents.name)
+            for document in (await copy.manifest()).documents:
+                assert await copy.load(document) == (folder / document.name).read_bytes()
+            restored = System(link, system._closing)
+            assert await (await restored.log(queued)).content.get(bulk) == noise
+            async with await restored.start():
+                assert (await client.wait(queued)).status == "complete"
+
+
+async def test_nothing_is_overwritten_and_no_unsound_backup_is_restored(link, tmp_path):
+    await link.put("research.requested", b"{}")
+    await backup.save(link, folder := tmp_path / "backup")
+    with pytest.raises(UsageError, match="is not empty"):
+        await backup.save(link, folder)
+    with pytest.raises(UsageError, match="holds messages"):
+        await backup.restore(link, folder, 1)
+    await link.purge("BRIEFWIRE_INTAKE", ">")
+    (folder / "BRIEFWIRE_CONTENT.tar.s2").write_bytes(b"cut")
+    with pytest.raises(UsageError, match="is damaged"):
+        await backup.restore(link, folder, 1)
+    (folder / "backup.json").unlink()
+    with pytest.raises(UsageError, match="no whole backup"):
+        await backup.restore(link, folder, 1)
+    assert (await link.jetstream.stream_info("BRIEFWIRE_INTAKE")).state.messages == 0
+
+
+async def test_the_backup_leaves_out_only_what_expires_within_minutes(link):
+    infos = await link.jetstream.streams_info()
+    lasting = {info.config.name for info in infos if not 0 < info.config.max_age < 3600}
+    assert lasting == set(backup.IN_ORDER)
