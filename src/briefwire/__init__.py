@@ -1,1 +1,32 @@
-"""Deep research in which every statement leads to an exact quote."""
+"""Deep research in which every statement leads to an exact quote.
+
+The names here are public. Each is imported on first use, so that the command starts quickly.
+"""
+
+from typing import TYPE_CHECKING
+
+from briefwire.lazy import exports
+
+__all__ = [
+    "BriefwireError",
+    "Client",
+    "Full",
+    "NotReady",
+    "RunInfo",
+    "Unavailable",
+    "UnknownRun",
+    "UsageError",
+    "research",
+]
+
+if TYPE_CHECKING:
+    from briefwire.blocking import research
+    from briefwire.client import Client
+    from briefwire.errors import BriefwireError, Full, NotReady, Unavailable, UnknownRun, UsageError
+    from briefwire.runs import RunInfo
+else:
+    __getattr__ = exports(__name__, __all__, ("errors", "runs", "client", "blocking"))
+
+
+def __dir__() -> list[str]:
+    return __all__

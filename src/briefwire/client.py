@@ -17,24 +17,21 @@ from briefwire.errors import BriefwireError, NotReady, UsageError
 from briefwire.local.host import LocalHost
 from briefwire.local.server import check_disk
 from briefwire.policy import check_request
-from briefwire.queueing import check_room, run_id
+from briefwire.queueing import run_id
+from briefwire.quiet import quieten
 from briefwire.resuming import fingerprint, run_for
-from briefwire.review import edited_plan
+from briefwire.review import approve_plan
+from briefwire.room import Room
 from briefwire.runs import RunInfo, describe_run, find_run, list_runs
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.event import Event
-from briefwire.schemas.events import (
-    PUBLIC_EVENTS,
-    PlanApproved,
-    ReportPublished,
-    ResearchEnded,
-    TopicDecomposed,
-)
+from briefwire.schemas.events import PUBLIC_EVENTS, ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings, load_settings
 from briefwire.source_names import known_sources
+from briefwire.telemetry.tracing import traced
 from briefwire.uploads import Upload
 from briefwire.validation import validated
 
@@ -54,6 +51,7 @@ class Client:
         self._settings = load_settings()
         self._host = None if self._settings.nats_url else LocalHost(self._settings)
         self._opened: Link | None = None
+        self._room = Room()
 
     @classmethod
     def _on(cls, settings: Settings, link: Link) -> Self:
@@ -63,15 +61,19 @@ class Client:
         return client
 
     async def __aenter__(self) -> Self:
-        self._opened = await self._closing.enter_async_context(
-            open_bus(self._settings, say=self._say)
-        )
-        if self._host:
-            self._closing.push_async_callback(self._host.aclose)
+        quieten(self._settings.log_level)
+        async with contextlib.AsyncExitStack() as closing:
+            link = await closing.enter_async_context(open_bus(self._settings, say=self._say))
+            await closing.enter_async_context(traced(self._settings, link, "client"))
+            if self._host:
+                closing.push_async_callback(self._host.aclose)
+            self._opened, self._closing = link, closing.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._opened = None
         await self._closing.aclose()
+        self._host = self._host and LocalHost(self._settings)
 
     async def submit(self, topic: str, *, documents: Paths = (), **options: Any) -> str:
         """Start a run, or take up the unfinished run of the same request. Returns its id.
@@ -98,12 +100,15 @@ class Client:
         return await self.briefing(run)
 
     async def briefing(self, run: str) -> Briefing:
+        """Like `wait`, but raises `NotReady` while the run goes on."""
         log = await find_run(self._link, run)
+        # Read first: a run that published and ended in between would seem to have no briefing.
+        ended = await log.get(ResearchEnded)
         if published := await log.get(ReportPublished):
             return await log.load(Briefing, published.briefing)
         if rejected := await log.get(ResearchRejected):
             raise UsageError(rejected.reason)
-        if ended := await log.get(ResearchEnded):
+        if ended:
             raise BriefwireError(f"run {run} ended without a briefing: {ended.reason}")
         raise NotReady(f"run {run} has not ended yet")
 
@@ -112,17 +117,13 @@ class Client:
 
     async def runs(self, *, limit: int = 20, before: str | None = None) -> list[RunInfo]:
         """Newest first. Pass the last id of one page as `before` to get the next."""
+        if limit < 1:
+            raise UsageError("limit: must be 1 or more")
         return await list_runs(self._link, limit, before)
 
     async def approve(self, run: str, questions: Sequence[str] | None = None) -> Plan:
         """Let a run under `review` go on, with its own sub-questions or with these."""
-        log = await find_run(self._link, run)
-        if not (proposed := await log.get(TopicDecomposed)):
-            raise NotReady(f"run {run} has no plan yet")
-        plan = proposed.plan if questions is None else edited_plan(proposed.plan, questions)
-        if await log.is_over() or (await log.publish(PlanApproved(plan=plan))).plan != plan:
-            raise NotReady(f"run {run} is no longer waiting for a review")
-        return plan
+        return await approve_plan(await find_run(self._link, run), questions)
 
     async def cancel(self, run: str) -> None:
         """Stop the run. It ends with a briefing of what it had found."""
@@ -146,6 +147,8 @@ class Client:
         link, local = self._link, self._host is not None
         served = await self._served(request)
         check_request(request, self._settings, served, with_documents=collection is not None)
+        if local and request.callback_url:
+            raise UsageError("callback_url: is sent by `briefwire serve`; set BRIEFWIRE_NATS_URL")
         if request.id:
             run = run_id(request.id)
         elif resume:
@@ -154,17 +157,23 @@ class Client:
         else:
             run = secrets.token_hex(8)
         log = RunLog(link, run, run if local else SHARED)
-        if not await log.has(ResearchRequested) and not await log.has(ResearchEnded):
-            if local:
-                check_disk(self._settings.home)
-            await check_room(link, self._settings)
-            if collection:
-                await (upload := Upload(link)).store(collection)
-                request = request.model_copy(update={"documents": upload.id})
-            await log.publish(ResearchRequested(request=request))
+        is_new = not (request.id or resume)
+        if is_new or not (await log.has(ResearchRequested) or await log.has(ResearchEnded)):
+            await self._store(log, request, collection)
         if self._host and not await log.has(ResearchEnded):
             self._host.start(log)
         return run
+
+    async def _store(
+        self, log: RunLog, request: ResearchRequest, collection: Collection | None
+    ) -> None:
+        if self._host:
+            check_disk(self._settings.home)
+        await self._room.take_place(log.link, self._settings)
+        if collection:
+            await (upload := Upload(log.link)).store(collection)
+            request = request.model_copy(update={"documents": upload.id})
+        await log.publish(ResearchRequested(request=request))
 
     async def _served(self, request: ResearchRequest) -> list[str]:
         if self._host or set(request.sources) <= set(known_sources()):
@@ -173,15 +182,20 @@ class Client:
 
     async def _follow(self, run: str, after: int = 0) -> AsyncGenerator[tuple[int, Event], None]:
         """Internal events too, with their places in the stream."""
-        log = await find_run(self._link, run)
+        log = await self._take_up(run)
         host = self._host if log.pool != SHARED else None
-        if host and not await log.has(ResearchEnded):
-            host.start(log)
         async with contextlib.aclosing(
             log.follow(after, lambda: host.check(log) if host else None)
         ) as events:
             async for placed in events:
                 yield placed
+
+    async def _take_up(self, run: str) -> RunLog:
+        """Nothing works on an unfinished local run until a client does."""
+        log = await find_run(self._link, run)
+        if self._host and log.pool != SHARED and not await log.has(ResearchEnded):
+            self._host.start(log)
+        return log
 
     @property
     def _link(self) -> Link:

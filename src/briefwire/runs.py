@@ -1,5 +1,6 @@
 """Finding, listing and describing the runs that a server holds."""
 
+import contextlib
 import re
 from datetime import datetime
 from typing import Literal
@@ -11,6 +12,7 @@ from briefwire.bus.subjects import SHARED, Address
 from briefwire.errors import UnknownRun
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Status
+from briefwire.schemas.event import WHOLE
 from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnded, TopicDecomposed
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 
@@ -18,6 +20,8 @@ _FIRST_WINDOW = 4096
 
 
 class RunInfo(Record):
+    """Where a run stands."""
+
     run: str
     topic: str
     status: Literal["queued", "running"] | Status
@@ -31,11 +35,18 @@ class RunInfo(Record):
 
 async def find_run(link: Link, run: str) -> RunLog:
     if re.fullmatch(r"[0-9a-f]{16}", run):
-        for pool in (run, SHARED):
+        for pool in (SHARED, run):
             log = RunLog(link, run, pool)
             if await log.has(ResearchRequested) or await log.has(ResearchRejected):
                 return log
     raise UnknownRun(f"there is no run {run[:40]!r}; `briefwire runs list` shows those there are")
+
+
+async def end_sequence(log: RunLog) -> int | None:
+    """The place of the run's end in the stream, once it has one."""
+    subject = str(Address(ResearchEnded.name, log.run, log.pool, 0, WHOLE))
+    stored = await log.link.last(streams.EVENTS, subject)
+    return stored.sequence if stored else None
 
 
 async def describe_run(log: RunLog) -> RunInfo:
@@ -57,6 +68,7 @@ async def describe_run(log: RunLog) -> RunInfo:
         return info
     reviewed = requested is not None and requested.request.review
     waiting = reviewed and await log.has(TopicDecomposed) and not await log.has(PlanApproved)
+    waiting = waiting and not await log.is_over()
     return info.model_copy(update={"status": "running", "awaits_review": waiting})
 
 
@@ -76,7 +88,11 @@ async def list_runs(link: Link, limit: int, before: str | None = None) -> list[R
         start = max(1, end - window)
         logs += await _begun_between(link, start, end)
         end, window = start, window * 2
-    return [await describe_run(log) for log in logs[:limit]]
+    infos = []
+    for log in logs[:limit]:
+        with contextlib.suppress(UnknownRun):  # It was deleted a moment ago.
+            infos.append(await describe_run(log))
+    return infos
 
 
 async def _begun_between(link: Link, start: int, end: int) -> list[RunLog]:

@@ -11,6 +11,7 @@ from standardwebhooks import Webhook
 from briefwire.errors import Failure, Transient
 from briefwire.settings import SettingsGroup
 from briefwire.web.failures import as_failure, raise_for_status
+from briefwire.web.guard import Forbidden
 
 SEND_SECONDS = 15
 
@@ -66,6 +67,8 @@ async def send(
             client.stream("POST", url, content=body, headers=headers) as response,
         ):
             raise_for_status(response)
+    except Forbidden:
+        raise Forbidden("the address is not public; BRIEFWIRE_ALLOW_HOSTS can allow it") from None
     except TimeoutError:
         raise Transient("the server did not answer in time") from None
     except httpx.HTTPError as error:

@@ -1,0 +1,1 @@
+"""HTTP: the webhook, the API, live progress, the browser's pages and callbacks."""

@@ -1,0 +1,127 @@
+"""The webhook and the JSON API."""
+
+import asyncio
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Body, Header, HTTPException, Query, Request, Response, UploadFile
+
+from briefwire.errors import BriefwireError, UsageError
+from briefwire.rendering.html import render_html
+from briefwire.rendering.markdown import render_markdown
+from briefwire.rendering.names import file_stem
+from briefwire.review import current_plan
+from briefwire.runs import describe_run, find_run
+from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.plan import Plan
+from briefwire.services.gateway import bodies
+from briefwire.services.gateway.bodies import RunId
+from briefwire.services.gateway.callbacks import callback_state
+from briefwire.services.gateway.context import Gateway
+from briefwire.services.gateway.guard import WEBHOOK
+from briefwire.services.gateway.receiving import receive
+from briefwire.services.gateway.submitting import submit
+
+Format = Literal["html", "md", "json"]
+
+_MEDIA_TYPES = {"html": "text/html", "md": "text/markdown", "json": "application/json"}
+_REPORT: dict[int | str, dict[str, Any]] = {
+    200: {"model": Briefing, "content": {"text/html": {}, "text/markdown": {}}}
+}
+
+router = APIRouter(tags=["runs"])
+
+
+@router.post("/api/runs", status_code=202, operation_id="start_run")
+@router.post(WEBHOOK, status_code=202, operation_id="webhook")
+async def start_run(
+    research: bodies.Research,
+    gateway: Gateway,
+    request: Request,
+    response: Response,
+    idempotency_key: Annotated[str | None, Header(min_length=1, max_length=256)] = None,
+) -> bodies.Accepted:
+    """Answers once the request is stored. The same `Idempotency-Key` or `id` is the same run."""
+    if research.id and idempotency_key not in (None, research.id):
+        raise UsageError("id: differs from the Idempotency-Key header; send only one of them")
+    # A signature does not cover Idempotency-Key, so a replay could change that at will.
+    key = getattr(request.state, "signed_id", idempotency_key)
+    if key and not research.id:
+        research = research.model_copy(update={"id": key})
+    run = await submit(gateway, research)
+    response.headers["location"] = f"/api/runs/{run}"
+    return bodies.Accepted(run=run)
+
+
+@router.get("/api/runs")
+async def list_runs(
+    gateway: Gateway, limit: Annotated[int, Query(ge=1, le=100)] = 20, before: str | None = None
+) -> bodies.RunPage:
+    """Newest first."""
+    runs = await gateway.client.runs(limit=limit + 1, before=before)
+    return bodies.RunPage(runs=runs[:limit], next=runs[limit - 1].run if runs[limit:] else None)
+
+
+@router.get("/api/runs/{run}")
+async def get_run(run: RunId, gateway: Gateway) -> bodies.RunDetail:
+    log = await find_run(gateway.link, run)
+    return bodies.RunDetail(**dict(await describe_run(log)), callback=await callback_state(log))
+
+
+@router.delete("/api/runs/{run}", status_code=204)
+async def delete_run(run: RunId, gateway: Gateway) -> None:
+    """Ends the run, and removes its briefing, pages, documents and events for good."""
+    await gateway.client.delete(run)
+
+
+@router.post("/api/runs/{run}/cancel", status_code=202)
+async def cancel_run(run: RunId, gateway: Gateway) -> bodies.Accepted:
+    """The run ends with a briefing of what it had found. One that has ended stays as it is."""
+    await gateway.client.cancel(run)
+    return bodies.Accepted(run=run)
+
+
+@router.get("/api/runs/{run}/plan")
+async def get_plan(run: RunId, gateway: Gateway) -> Plan:
+    """The approved plan, or until then the proposed one."""
+    return await current_plan(await find_run(gateway.link, run))
+
+
+@router.post("/api/runs/{run}/approve")
+async def approve_plan(
+    run: RunId,
+    gateway: Gateway,
+    approval: Annotated[bodies.Approval | None, bodies.AsJson, Body()] = None,
+) -> Plan:
+    """Lets a run under `review` go on, with its own sub-questions or with these."""
+    return await gateway.client.approve(run, approval.questions if approval else None)
+
+
+@router.get("/api/runs/{run}/report.{format}", responses=_REPORT)
+async def get_report(run: RunId, format: Format, gateway: Gateway) -> Response:
+    """409 until the run has ended; 410 if it ended without a briefing."""
+    try:
+        briefing = await gateway.client.briefing(run)
+    except BriefwireError as error:
+        if type(error) in (BriefwireError, UsageError):
+            raise HTTPException(410, f"the run has no briefing ({error})") from None
+        raise
+    name = quote(f"{file_stem(briefing)}.{format}")
+    return Response(
+        await asyncio.to_thread(_rendered, briefing, format),
+        media_type=_MEDIA_TYPES[format],
+        headers={"content-disposition": f"inline; filename*=UTF-8''{name}"},
+    )
+
+
+@router.post("/api/uploads", status_code=201)
+async def upload_documents(files: list[UploadFile], gateway: Gateway) -> bodies.Uploaded:
+    """Stores documents for a request to name. They are kept for a week."""
+    upload, manifest = await receive(gateway, files)
+    return bodies.Uploaded(documents=upload, files=manifest.documents, skipped=manifest.skipped)
+
+
+def _rendered(briefing: Briefing, format: Format) -> str:
+    if format == "json":
+        return briefing.model_dump_json(indent=2)
+    return render_html(briefing) if format == "html" else render_markdown(briefing)

@@ -1,0 +1,31 @@
+"""What a route is given. None of it is state: any replica serves any run."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from briefwire.bus.link import Link
+from briefwire.client import Client
+from briefwire.services.gateway.access import Access
+from briefwire.services.gateway.archive import Archive
+from briefwire.services.gateway.feeds import Feeds
+from briefwire.settings import Settings
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    link: Link
+    client: Client
+    access: Access
+    feeds: Feeds
+    archive: Archive
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+Gateway = Annotated[Context, Depends(_context)]

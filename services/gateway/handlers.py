@@ -1,0 +1,55 @@
+"""Tells a caller that its run has ended. The bus's own timer keeps the retries through restarts."""
+
+import time
+from dataclasses import dataclass, field
+
+import httpx
+import structlog
+
+from briefwire.bus.handlers import Later, handler
+from briefwire.bus.log import RunLog
+from briefwire.errors import Failure, Transient
+from briefwire.schemas.events import ResearchEnded
+from briefwire.schemas.internal import ResearchRequested
+from briefwire.services.gateway.callbacks import KEY, Attempts, CallbackState, message
+from briefwire.web import webhooks
+
+LONGEST_RETRY_AFTER = 3600
+
+logger = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Tools:
+    http: httpx.AsyncClient
+    secret: str | None = field(repr=False)
+
+
+@handler(ResearchEnded, waits=True, when_ended=True)
+async def call_back(ended: ResearchEnded, log: RunLog, tools: Tools) -> Later | None:
+    requested = await log.get(ResearchRequested)
+    if not (requested and (url := requested.request.callback_url)):
+        return None
+    attempts = await log.state.get(KEY, Attempts) or Attempts()
+    if attempts.state.status == "pending" and attempts.due <= time.time():
+        body, number = await message(log, requested.request, ended), attempts.state.attempts + 1
+        try:
+            await webhooks.send(tools.http, url, body, id=f"ended-{log.run}", secret=tools.secret)
+            attempts = Attempts(state=CallbackState(status="delivered", attempts=number))
+        except Failure as failure:
+            logger.warning("callback failed", attempt=number, reason=str(failure))
+            attempts = _after(failure, number)
+        await log.state.put(KEY, attempts)
+    waiting = attempts.state.status == "pending"
+    return Later(max(attempts.due - time.time(), 0)) if waiting else None
+
+
+def _after(failure: Failure, number: int) -> Attempts:
+    state = CallbackState(attempts=number, problem=str(failure))
+    if isinstance(failure, Transient) and (delay := webhooks.next_delay(number)) is not None:
+        asked = min(failure.retry_after or 0, LONGEST_RETRY_AFTER)
+        return Attempts(state=state, due=time.time() + max(delay, asked))
+    return Attempts(state=state.model_copy(update={"status": "failed"}))
+
+
+HANDLERS = (call_back,)

@@ -1,0 +1,111 @@
+"""The browser's pages. Each works without JavaScript, which only keeps it up to date."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from markupsafe import Markup
+
+from briefwire.bus.blobs import MissingContent
+from briefwire.digests import short_hash
+from briefwire.runs import find_run
+from briefwire.services.gateway.board import Board
+from briefwire.services.gateway.context import Gateway
+from briefwire.services.gateway.feeds import Feeds
+from briefwire.services.gateway.forms import research_request, see_other, texts
+from briefwire.services.gateway.readiness import readiness
+from briefwire.services.gateway.streaming import event_stream
+from briefwire.services.gateway.submitting import submit
+from briefwire.services.gateway.templating import page, templates
+
+RECENT_RUNS = 5
+REDRAW_SECONDS = 0.25
+REGIONS = ("summary", "actions", "questions", "sources", "activity")
+
+router = APIRouter()
+
+
+@router.get("/")
+async def start_page(request: Request, gateway: Gateway) -> Response:
+    ready, recent = await readiness(gateway), await gateway.client.runs(limit=RECENT_RUNS)
+    return page(request, "start.html", ready=ready, recent=recent)
+
+
+@router.post("/runs")
+async def start(request: Request, gateway: Gateway) -> Response:
+    async with request.form() as form:
+        research = await research_request(gateway, form)
+    return see_other(f"/runs/{await submit(gateway, research)}")
+
+
+@router.get("/runs")
+async def archive_page(
+    request: Request,
+    gateway: Gateway,
+    q: Annotated[str, Query(max_length=200)] = "",
+    before: str | None = None,
+) -> Response:
+    matches, older = await gateway.archive.search(q, before)
+    return page(request, "archive.html", query=q.strip(), matches=matches, older=older)
+
+
+@router.get("/runs/{run}")
+async def run_page(run: str, request: Request, gateway: Gateway) -> Response:
+    board = await Board.of(await find_run(gateway.link, run))
+    return page(request, "run.html", board=board, regions=await _regions(board))
+
+
+@router.get("/runs/{run}/live")
+async def redraw(run: str, gateway: Gateway) -> Response:
+    # It starts from the present: a replay of the past would wipe a plan that is being edited.
+    board = await Board.of(await find_run(gateway.link, run))
+    return event_stream(_changes(board, gateway.feeds))
+
+
+@router.post("/runs/{run}/approve")
+async def approve(run: str, request: Request, gateway: Gateway) -> Response:
+    async with request.form() as form:
+        await gateway.client.approve(run, texts(form, "questions"))
+    return see_other(f"/runs/{run}")
+
+
+@router.post("/runs/{run}/cancel")
+async def cancel(run: str, gateway: Gateway) -> Response:
+    await gateway.client.cancel(run)
+    return see_other(f"/runs/{run}")
+
+
+@router.post("/runs/{run}/delete")
+async def delete(run: str, gateway: Gateway) -> Response:
+    await gateway.client.delete(run)
+    return see_other("/runs")
+
+
+async def _regions(board: Board) -> dict[str, dict[str, str]]:
+    """Each with a version, by which a browser leaves alone what has not changed, edits and all."""
+    await board.cut_quotes()
+    macros = templates.get_template("regions.html").module
+    drawn = {name: Markup(getattr(macros, name)(board)) for name in REGIONS}
+    return {name: {"html": html, "version": short_hash(html)} for name, html in drawn.items()}
+
+
+async def _changes(board: Board, feeds: Feeds) -> AsyncIterator[dict[str, str]]:
+    sent: dict[str, dict[str, str]] = {}
+    async with contextlib.aclosing(feeds.follow(board.log.run)) as batches:
+        async for batch in batches:
+            for sequence, event in batch:
+                board.add(sequence, event)
+            try:
+                regions = await _regions(board)
+            except MissingContent:  # The run was deleted.
+                break
+            if changed := {name: new for name, new in regions.items() if sent.get(name) != new}:
+                yield {"data": json.dumps(changed)}
+            if board.ended:
+                yield {"event": "ended", "data": board.ended.status}
+                break
+            sent = regions
+            await asyncio.sleep(REDRAW_SECONDS)

@@ -1,0 +1,61 @@
+"""Files from a form or the API, put under the same rules as those named on the command line."""
+
+import asyncio
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.datastructures import UploadFile
+
+from briefwire.documents import Collection, collect
+from briefwire.errors import UsageError
+from briefwire.policy import DOCUMENTS
+from briefwire.queueing import check_room
+from briefwire.schemas.pages import Manifest
+from briefwire.services.gateway.context import Context
+from briefwire.uploads import Upload
+
+_STEM_BYTES, _SUFFIX_BYTES = 180, 20
+
+
+async def receive(gateway: Context, files: Sequence[UploadFile]) -> tuple[str, Manifest]:
+    """Stores the readable files. Returns the upload's id, and what it holds and skipped."""
+    if gateway.settings.sources and DOCUMENTS not in gateway.settings.sources:
+        raise UsageError("files: documents is not among the sources that BRIEFWIRE_SOURCES allows")
+    await check_room(gateway.link, gateway.settings)
+    with TemporaryDirectory(prefix="briefwire-") as folder:
+        collection = await asyncio.to_thread(_collect, files, Path(folder))
+        if not collection.manifest.documents:
+            first = collection.manifest.skipped[0]
+            raise UsageError(f"files: none can be read; {first.name}: {first.reason}")
+        await (upload := Upload(gateway.link)).store(collection)
+    return upload.id, collection.manifest
+
+
+def _collect(files: Sequence[UploadFile], folder: Path) -> Collection:
+    paths = []
+    for file in files:
+        stem, suffix = _plain_name(file.filename or "")
+        path, number = folder / f"{stem}{suffix}", 1
+        while path.exists():
+            number += 1
+            path = folder / f"{stem} ({number}){suffix}"
+        with path.open("xb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        paths.append(path)
+    return collect(paths)
+
+
+def _plain_name(given: str) -> tuple[str, str]:
+    """The stem and suffix of the last part alone, so that a name can never be a path."""
+    name = re.sub(r"[\x00-\x1f]", "", re.split(r"[/\\]", given)[-1]).strip()
+    stem, suffix = os.path.splitext(name)
+    stem = _within(stem, _STEM_BYTES)
+    return stem if stem.strip(".") else "document", _within(suffix, _SUFFIX_BYTES)
+
+
+def _within(text: str, size: int) -> str:
+    return text.encode(errors="replace")[:size].decode(errors="ignore")

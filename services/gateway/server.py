@@ -1,0 +1,96 @@
+"""`briefwire serve`: the gateway, and with no shared server, everything behind it too."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+
+import uvicorn
+from fastapi import FastAPI
+
+from briefwire.bus.subjects import SHARED
+from briefwire.connection import open_bus
+from briefwire.daemon import until_signalled
+from briefwire.errors import UsageError
+from briefwire.hosting import PIPELINE, hosting
+from briefwire.logs import configure_logs
+from briefwire.services.gateway.access import Access, is_loopback
+from briefwire.services.gateway.app import create_app
+from briefwire.settings import Settings, load, load_settings
+from briefwire.telemetry.serving import observed
+
+CLOSING_SECONDS = 5
+KEEP_ALIVE_SECONDS = 75
+"""Longer than most proxies keep a connection, so that they never send on one that is closing."""
+
+
+def run_gateway(host: str, port: int, say: Callable[[str], None]) -> None:
+    settings, access = load_settings(), load(Access)
+    if not access.api_token and not is_loopback(host):
+        raise UsageError(
+            f"host: serving on {host!r}, beyond this machine, needs BRIEFWIRE_API_TOKEN"
+        )
+    configure_logs(settings.log_level or "info")
+    with bound(host, port) as listener:
+        asyncio.run(until_signalled(_serve(settings, access, listener, say)))
+
+
+def bound(host: str, port: int) -> socket.socket:
+    """Taken first, so that a port in use is reported before anything starts. Not yet listening."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # asyncio turns off Nagle's delay only on sockets that name their protocol.
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((host, port))
+    except (OSError, TypeError) as error:
+        listener.close()
+        reason = getattr(error, "strerror", None) or str(error)
+        raise UsageError(f"cannot serve on {host}:{port} ({reason.lower()})") from None
+    return listener
+
+
+@contextlib.asynccontextmanager
+async def serving(app: FastAPI, listener: socket.socket) -> AsyncIterator[str]:
+    """Answers requests for as long as the block lasts. Gives the URL."""
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=CLOSING_SECONDS,
+    )
+    listener.listen(config.backlog)
+    host, port = listener.getsockname()[:2]
+    server = _Server(config)
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    finally:
+        app.state.context.feeds.close()
+        server.should_exit = True
+        await task
+
+
+async def _serve(
+    settings: Settings, access: Access, listener: socket.socket, say: Callable[[str], None]
+) -> None:
+    services = ["gateway"] if settings.nats_url else [*PIPELINE, "gateway", "scheduler"]
+    async with (
+        open_bus(settings, patience=None, say=say) as link,
+        observed(settings, link, "gateway") as probes,
+        hosting(settings, link, SHARED, services),
+        serving(create_app(settings, access, link, probes.respond), listener) as url,
+    ):
+        say(f"Briefwire is at {url}")
+        await link.closed()
+
+
+class _Server(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Left to the process, which also has workers to stop."""
+        yield

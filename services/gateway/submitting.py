@@ -1,0 +1,35 @@
+"""Starts a run for a caller over HTTP, who can be told at once what the bus could only log."""
+
+from fastapi import HTTPException
+
+from briefwire.bus.blobs import MissingContent
+from briefwire.bus.log import RunLog
+from briefwire.bus.subjects import SHARED
+from briefwire.errors import UsageError
+from briefwire.schemas.internal import ResearchRequested
+from briefwire.schemas.request import ResearchRequest
+from briefwire.services.gateway.context import Context
+from briefwire.uploads import Upload
+
+# A sender that retries from the top uploads its files again.
+_MAY_DIFFER = {"documents"}
+
+
+async def submit(gateway: Context, request: ResearchRequest) -> str:
+    if request.documents:
+        try:
+            await Upload(gateway.link, request.documents).manifest()
+        except MissingContent as error:
+            raise UsageError(f"documents: {error}") from None
+    run = await gateway.client._submit(request, resume=False)
+    if request.id:
+        await _check_same(RunLog(gateway.link, run, SHARED), request)
+    return run
+
+
+async def _check_same(log: RunLog, request: ResearchRequest) -> None:
+    """A key used by mistake must not be answered with a run on something else."""
+    if not (first := await log.get(ResearchRequested)):
+        raise HTTPException(409, "id: the run with this key was deleted; use a new key")
+    if first.request.model_dump(exclude=_MAY_DIFFER) != request.model_dump(exclude=_MAY_DIFFER):
+        raise HTTPException(409, "id: this key was used for a different request")
