@@ -32,7 +32,7 @@ def _open(file: Path) -> Briefing:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
     except (ValueError, RecursionError):
         raise UsageError(f"{file} is not JSON; give the briefing's .json file") from None
-    if not isinstance(fields, dict) or "format" not in fields:
+    if not isinstance(fields, dict) or not isinstance(fields.get("format"), int):
         raise UsageError(f"{file} is not a briefing")
     if fields["format"] != 1:
         raise UsageError(f"{file} has format {fields['format']!r}; it needs a newer Briefwire")

@@ -67,7 +67,7 @@ class _TierSettings:
         provider = provider_of(model)
         key_setting = self._or_providers("_API_KEY", f"{provider.upper()}_API_KEY")
         # A local server works through its queue in turn, and the wait would count as a timeout.
-        concurrency = 2 if provider == "ollama" else 32
+        concurrency = 1 if provider == "ollama" else 32
         return Endpoint(
             model=model,
             model_setting=self._name(""),

@@ -15,6 +15,7 @@ from briefwire.models.asking import Reply
 from briefwire.schemas.request import first_problem
 
 _TAG = r"(?:think|thinking|reasoning)"
+_THOUGHT = re.compile(rf"<{_TAG}>(?:(?!</?{_TAG}>).)*+</{_TAG}>", re.IGNORECASE | re.DOTALL)
 _OPENING = re.compile(r"""(?:\[\s*)?\{\s*(?:["'/]|\w+\s*:)""")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
 _MOST_VALUES = 20
@@ -25,8 +26,8 @@ class Malformed(Failure):
 
 
 def without_thinking(text: str) -> str:
-    """What follows the last closing tag and precedes any opening one: either may be missing."""
-    answer = re.split(rf"</{_TAG}>", text, flags=re.IGNORECASE)[-1]
+    """Either tag may be missing: then the thinking runs from the start, or to the end."""
+    answer = re.split(rf"</{_TAG}>", _THOUGHT.sub("", text), flags=re.IGNORECASE)[-1]
     return re.split(rf"<{_TAG}>", answer, flags=re.IGNORECASE)[0].strip()
 
 
@@ -87,10 +88,9 @@ def _shaped_like(value: object, kind: type[BaseModel]) -> Iterator[dict[str, Any
     elif isinstance(value, dict | list):
         if isinstance(value, list) and len(fields) == 1:
             yield dict.fromkeys(fields, value)
-        if len(value) == 1:
-            (inner,) = value.values() if isinstance(value, dict) else value
-            if isinstance(inner, dict):
-                yield from _shaped_like(inner, kind)
+        items = value.values() if isinstance(value, dict) else value
+        if len(inner := [item for item in items if isinstance(item, dict)]) == 1:
+            yield from _shaped_like(inner[0], kind)
 
 
 def _clean(value: Any) -> Any:
