@@ -51,4 +51,9 @@ async def store_usage(link: Link, settings: Settings) -> tuple[int, int | None]:
     """The bytes in use, and the lower of our limit and the NATS account's, if there is either."""
     account = await link.patiently(link.jetstream.account_info)
     limits = (account.limits.max_storage, int((settings.max_store_gb or 0) * 2**30))
-    return account.storage, min((limit for limit in limits if limit > 0), default=None)
+    used, limit = account.storage, min((limit for limit in limits if limit > 0), default=None)
+    if limit and used > limit * NEARLY_FULL:
+        # Until it restarts, nats-server 2.9 goes on counting what deleted runs held.
+        held = await link.patiently(link.jetstream.streams_info)
+        used = sum(stream.state.bytes * (stream.config.num_replicas or 1) for stream in held)
+    return used, limit

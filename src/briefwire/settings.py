@@ -1,4 +1,4 @@
-"""The settings that services share, read from the environment or `.env` with the prefix `BRIEFWIRE_`."""
+"""The settings that services share, from the environment or `.env`, prefixed `BRIEFWIRE_`."""
 
 import os
 from functools import cached_property
@@ -20,6 +20,13 @@ Count = Annotated[int, Field(ge=1)]
 NameList = Annotated[Names, NoDecode]
 
 
+def _expanded(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"there is no home folder for {path.parts[0]}") from None
+
+
 class SettingsGroup(BaseSettings):
     """A service with settings of its own declares them in a subclass."""
 
@@ -37,7 +44,7 @@ class SettingsGroup(BaseSettings):
 class Settings(SettingsGroup):
     """The models and the sources have families of settings, which they read through `lookup`."""
 
-    home: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = Field(
+    home: Annotated[Path, AfterValidator(_expanded)] = Field(
         default_factory=lambda: platformdirs.user_data_path("briefwire")
     )
     log_level: Literal["debug", "info", "warning", "error"] | None = None
@@ -49,7 +56,7 @@ class Settings(SettingsGroup):
     nats_key: FilePath | None = None
     nats_replicas: Annotated[int, Field(ge=1, le=5)] = 1
     nats_server: Path | None = None
-    max_store_gb: Annotated[float, Field(gt=0)] | None = None
+    max_store_gb: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
 
     sources: NameList = ()
     allow_hosts: NameList = ()
@@ -66,7 +73,7 @@ class Settings(SettingsGroup):
     fetch_timeout: Seconds = 20
     parse_timeout: Seconds = 30
     straggler_grace: Seconds = 3
-    worker_timeout: Seconds = 30
+    worker_timeout: Annotated[Seconds, Field(ge=0.1)] = 30
     shutdown_timeout: Seconds = 20
 
     planner_concurrency: Count = 32

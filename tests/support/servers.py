@@ -36,7 +36,7 @@ async def until(condition, seconds=60):
         if value := await value if asyncio.iscoroutine(value) else value:
             return value
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        await asyncio.sleep(0.03)
+        await asyncio.sleep(0.05)
 
 
 class NatsServer:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +11,7 @@ import nats.errors
 import structlog
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext, api
+from nats.js.errors import NotFoundError
 
 from briefwire.bus.handlers import Later
 from briefwire.bus.link import Link
@@ -17,6 +19,7 @@ from briefwire.errors import BriefwireError, describe
 
 FETCH_SECONDS = 5
 TROUBLE_SECONDS = 2
+RECHECK_SECONDS = 60
 
 logger = structlog.get_logger()
 
@@ -44,6 +47,7 @@ class Consumer:
         self._config = config.evolve(ack_policy=api.AckPolicy.EXPLICIT, max_deliver=-1)
         self._work = work
         self._slots = asyncio.Semaphore(concurrency)
+        self._seen_at = time.time()
         self._in_hand: dict[int, asyncio.Task[None]] = {}
 
     async def create(self) -> None:
@@ -90,10 +94,22 @@ class Consumer:
             if not isinstance(error, TimeoutError):
                 logger.info("fetch failed", consumer=self.name, error=describe(error))
                 await asyncio.sleep(0.5)
-                with contextlib.suppress(BriefwireError, nats.errors.Error):
-                    await self.create()
+                self._seen_at = 0
+            await self._restore()
             return None
         return message
+
+    async def _restore(self) -> None:
+        """A consumer that is gone, as after a restart with an empty store, only seems idle."""
+        if self._seen_at > max(self._link.reconnected_at, time.time() - RECHECK_SECONDS):
+            return
+        jetstream, now = self._link.jetstream, time.time()
+        with contextlib.suppress(BriefwireError, nats.errors.Error):
+            try:
+                await self._link.patiently(lambda: jetstream.consumer_info(self.stream, self.name))
+            except NotFoundError:
+                await self.create()
+            self._seen_at = now
 
     async def _settle(self, message: Msg) -> None:
         metadata = message.metadata

@@ -25,6 +25,7 @@ MAX_PAYLOAD = 900_000
 REQUEST_SECONDS = 4
 
 _ABSENT, _ALREADY_THERE, _RACING = 10037, 10071, 10164
+_ALREADY_GONE = {10043, 10057}
 _NO_ROOM = {10002, 10023, 10028, 10047, 10077}
 _MAKE_ROOM = "make room with `briefwire runs delete`"
 
@@ -194,22 +195,29 @@ class Link:
         info = await self.patiently(lambda: self.jetstream.stream_info(stream, pattern))
         return sorted(info.state.subjects or ())
 
+    async def delete(self, stream: str, sequence: int) -> None:
+        await self._ask(f"DELETE.{stream}", {"seq": sequence, "no_erase": True}, _ALREADY_GONE)
+
     async def purge(self, stream: str, pattern: str) -> None:
+        """Never for a stream with consumers: 2.9 makes them skip all that they have not read."""
         await self.patiently(lambda: self.jetstream.purge_stream(stream, subject=pattern))
         self.full = None
 
     async def _get(self, stream: str, request: dict[str, Any]) -> Stored | None:
         # Asked of the leader: a direct get may answer from a replica that is behind.
-        async def ask() -> Stored | None:
-            subject, body = f"$JS.API.STREAM.MSG.GET.{stream}", json.dumps(request).encode()
-            reply = json.loads((await self.client.request(subject, body, REQUEST_SECONDS)).data)
-            if error := reply.get("error"):
-                if error.get("err_code") == _ABSENT:
-                    return None
-                # A node that is still recovering its streams says that it has none.
-                raise APIError(code=503, description=error.get("description"))
-            message = reply["message"]
+        if message := (await self._ask(f"GET.{stream}", request, {_ABSENT})).get("message"):
             data = base64.b64decode(message.get("data", ""))
             return Stored(message["subject"], message["seq"], data)
+        return None
+
+    async def _ask(self, action: str, request: dict[str, Any], harmless: set[int]) -> Any:
+        subject, body = f"$JS.API.STREAM.MSG.{action}", json.dumps(request).encode()
+
+        async def ask() -> Any:
+            reply = json.loads((await self.client.request(subject, body, REQUEST_SECONDS)).data)
+            if (error := reply.get("error")) and error.get("err_code") not in harmless:
+                # A node that is still recovering its streams says that it has none.
+                raise APIError(code=503, description=error.get("description"))
+            return reply
 
         return await self.patiently(ask)

@@ -156,28 +156,24 @@ class RunLog:
 
     async def erase(self) -> None:
         """Remove all but the end, which keeps a redelivery from reviving the run."""
-        # The request goes late: while it is there, an interrupted deletion can be repeated.
-        await self._sweep(keep=(ResearchEnded, ResearchRequested, ResearchRejected))
-        await self._purge(ResearchRequested.name)
-        await self._purge(ResearchRejected.name)
-        # Whoever writes after this sees that the request is gone, and erases again.
-        await self._sweep(keep=(ResearchEnded,))
+        first = await self.first_sequence()
+        await self._sweep(first)
+        # Again, for what was written meanwhile. A later writer finds the request gone.
+        await self._sweep(first)
 
     async def erase_if_deleted(self) -> None:
         """For one who was busy, and may have written since a deletion."""
         if await self._is_erased():
             await self.erase()
 
-    async def _sweep(self, keep: Collection[type[Event]]) -> None:
+    async def _sweep(self, first: int) -> None:
         await self.content.remove()
         await self.state.remove()
-        subjects = await self.link.subjects(streams.EVENTS, self._everything)
-        names = {Address.parse(subject).name for subject in subjects}
-        for name in sorted(names - {kind.name for kind in keep}):
-            await self._purge(name)
-
-    async def _purge(self, name: str) -> None:
-        await self.link.purge(streams.EVENTS, str(Address(name, self.run, self.pool)))
+        events = self.link.scan(streams.EVENTS, self._everything, first - 1)
+        end = self._subject(ResearchEnded)
+        # The request goes last: while it is there, an interrupted deletion can be repeated.
+        for sequence in reversed([e.sequence async for e in events if e.subject != end]):
+            await self.link.delete(streams.EVENTS, sequence)
 
     @property
     def _everything(self) -> str:

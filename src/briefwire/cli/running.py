@@ -24,6 +24,7 @@ from briefwire.validation import validated
 
 EXIT_CODES = {"complete": 0, "partial": 0, "failed": 1, "cancelled": 1, "no_evidence": 3}
 MOST_GAPS_SHOWN = 8
+LONGEST_NAME = 255
 
 
 def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, json: bool) -> int:
@@ -71,6 +72,8 @@ def deliver(briefing: Briefing, out: Path, json: bool) -> int:
 
 
 def check_writable(out: Path) -> None:
+    if any(len(os.fsencode(name)) > LONGEST_NAME for name in out.parts):
+        raise UsageError(f"out: a folder's name may have at most {LONGEST_NAME} bytes")
     nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise UsageError(f"out: {nearest} is not a folder that can be written to")

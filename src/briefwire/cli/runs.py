@@ -40,8 +40,9 @@ def show_(run: Run) -> None:
 def export(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> None:
     """Write a finished run's briefing again."""
     from briefwire.cli.connected import with_client
-    from briefwire.cli.running import deliver
+    from briefwire.cli.running import check_writable, deliver
 
+    check_writable(out)
     deliver(with_client(lambda client: client.briefing(run)), out, json)
 
 
@@ -73,7 +74,7 @@ def delete(run: Run) -> None:
 def replay(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> int:
     """Rebuild a briefing from its stored events, with no outside call. Exits 1 if it differs."""
     from briefwire.cli.connected import with_client
-    from briefwire.cli.running import deliver
+    from briefwire.cli.running import check_writable, deliver
     from briefwire.client import Client
     from briefwire.runs import find_run
     from briefwire.schemas.briefing import Briefing
@@ -82,6 +83,7 @@ def replay(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) 
     async def work(client: Client) -> tuple[Briefing, Briefing]:
         return await client.briefing(run), await replay(await find_run(client._link, run))
 
+    check_writable(out)
     published, rebuilt = with_client(work)
     if rebuilt != published:
         # The published files must not be overwritten by something else.

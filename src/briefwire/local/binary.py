@@ -27,14 +27,15 @@ _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 def find_server(named: Path | None, say: Callable[[str], None]) -> Path:
     """The named binary, an installed one, our cached one, or one that is downloaded now."""
     if named:
+        # A path is found as a shell finds a command, but `Path` has dropped any "./".
+        named = named.absolute() if named.exists() else Path(shutil.which(named) or named)
         if not _is_usable(named):
             raise UsageError(f"BRIEFWIRE_NATS_SERVER: {named} is not nats-server 2.9.10 or later")
         return named
     cached = platformdirs.user_cache_path("briefwire") / NAME
-    installed = shutil.which(NAME, path=os.pathsep.join([*os.get_exec_path(), *SYSTEM_FOLDERS]))
-    if installed and _is_usable(Path(installed)):
-        return Path(installed)
-    return cached if _is_usable(cached) else _download(cached, say)
+    installed = (Path(folder, NAME).absolute() for folder in (*os.get_exec_path(), *SYSTEM_FOLDERS))
+    usable = (binary for binary in (*installed, cached) if binary.is_file() and _is_usable(binary))
+    return next(usable, None) or _download(cached, say)
 
 
 def server_version(binary: Path) -> tuple[int, ...]:

@@ -1,0 +1,123 @@
+"""Runs under random `kill -9` of workers and of the server, or of a cluster's leader."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+
+from benchmarks.closed_web.meter import Latency
+from benchmarks.closed_web.server import ClosedWeb
+from benchmarks.fleet import Fleet, running_fleet
+from benchmarks.receipts import Receipts
+from benchmarks.workload import Workload, arguments, print_figures
+from briefwire.bus import streams
+from briefwire.bus.subjects import Address
+from briefwire.bus.versions import decode
+from briefwire.checking.verify import verify
+from briefwire.hosting import PIPELINE
+from briefwire.schemas.events import ReportPublished, ResearchEnded
+from briefwire.schemas.internal import CallFinished
+from tests.support.servers import NatsServer
+
+LATENCY = Latency(first_token=0.2, search=0.2, page=0.05)
+SERVER_EVERY = 5
+"""One kill in this many is the server's."""
+STALLED_SECONDS = 120
+"""When no run has ended for this long, those that are left count as lost."""
+
+
+async def measure(
+    work: Workload,
+    runs: int,
+    *,
+    nodes: int = 1,
+    seed: int = 1,
+    pause: float = 2,
+    most: int = 10_000,
+) -> dict[str, object]:
+    """A process is killed every `pause` seconds on average, `most` times at most."""
+    receipts = Receipts(web := ClosedWeb(work.documents, LATENCY))
+    settings = {"worker_timeout": 6, "max_active_runs": 16}
+    async with (
+        web.running(),
+        running_fleet(
+            web.environment(), PIPELINE * 2, nodes=nodes, forked=True, **settings
+        ) as fleet,
+    ):
+        began, kills = time.monotonic(), Counter[str]()
+        ids = await fleet.submit_all(work.topics(runs), depth="quick", max_sources=4)
+        async with asyncio.TaskGroup() as group:
+            chance = random.Random(seed)
+            killing = group.create_task(_kill_at_random(fleet, chance, pause, most, kills))
+            await _until_ended_or_stalled(fleet, runs)
+            killing.cancel()
+        seconds = round(time.monotonic() - began)
+        outcome = await _outcome(fleet, ids)
+        calls = [decode(CallFinished, s.data) for s in await _stored(fleet, CallFinished)]
+    return {"runs": runs, "seconds": seconds, **kills, **outcome, **receipts.audit(calls)}
+
+
+async def _kill_at_random(
+    fleet: Fleet, chance: random.Random, pause: float, most: int, kills: Counter
+):
+    while kills.total() < most:
+        await asyncio.sleep(chance.uniform(0, 2 * pause))
+        if kills.total() % SERVER_EVERY != 1:
+            kills["workers_killed"] += 1
+            fleet.replace(chance.choice(fleet.workers))
+            await fleet.ready()
+            continue
+        server = await _leader(fleet)
+        kills["servers_killed"] += 1
+        server.kill()
+        try:
+            await asyncio.sleep(chance.uniform(0, pause))
+        finally:
+            server.start()
+
+
+async def _leader(fleet: Fleet) -> NatsServer:
+    link = fleet.link
+    while len(fleet.servers) > 1:
+        group = (await link.patiently(lambda: link.jetstream.stream_info(streams.EVENTS))).cluster
+        # A second node may only go once the last is back, or there would be no majority.
+        if group.leader and all(replica.current for replica in group.replicas):
+            return next(s for s in fleet.servers if s.config["server_name"] == group.leader)
+        await asyncio.sleep(0.2)
+    return fleet.servers[0]
+
+
+async def _until_ended_or_stalled(fleet: Fleet, runs: int) -> None:
+    ended, progressed = 0, time.monotonic()
+    while ended < runs and time.monotonic() - progressed < STALLED_SECONDS:
+        await asyncio.sleep(0.5)
+        now = len(await fleet.link.subjects(streams.EVENTS, str(Address(ResearchEnded.name))))
+        if now > ended:
+            ended, progressed = now, time.monotonic()
+
+
+async def _stored(fleet: Fleet, kind: type) -> list:
+    return [stored async for stored in fleet.link.scan(streams.EVENTS, str(Address(kind.name)))]
+
+
+async def _outcome(fleet: Fleet, ids: list[str]) -> dict[str, object]:
+    ends, reports = [
+        Counter(Address.parse(stored.subject).run for stored in await _stored(fleet, kind))
+        for kind in (ResearchEnded, ReportPublished)
+    ]
+    briefings = [await fleet.client.briefing(run) for run in reports]
+    return {
+        "lost": sum(not (ends[run] and reports[run]) for run in ids),
+        "ended_twice": sum(ends[run] > 1 or reports[run] > 1 for run in ids),
+        "statuses": dict(Counter(briefing.status for briefing in briefings)),
+        "briefings_that_fail_verify": sum(bool(verify(briefing)) for briefing in briefings),
+    }
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__, runs=200)
+    parser.add_argument("--nodes", type=int, choices=(1, 3), default=1)
+    parser.add_argument("--seed", type=int, default=1)
+    given = parser.parse_args()
+    work = Workload.of(given.data)
+    print_figures(asyncio.run(measure(work, given.runs, nodes=given.nodes, seed=given.seed)))
