@@ -1,6 +1,8 @@
 import shutil
 
+from benchmarks.closed_web.meter import Latency
 from tests.support.corpus import TOPIC, write_documents
+from tests.support.servers import until
 from tests.support.watches import FARE
 
 
@@ -50,3 +52,17 @@ async def test_a_bad_schedule_is_refused_before_anything_starts(briefwire, tmp_p
 
     assert result.code == 2 and result.err.startswith("Error: --cron: '0 6 * *' is not a schedule")
     assert not (tmp_path / "home").exists()
+
+
+async def test_a_killed_refresh_is_resumed_and_not_repeated(closed_web, briefwire):
+    watch = (await briefwire("watch", "add", TOPIC, "--sources", "searxng")).out.strip()
+    closed_web.latency = Latency(search=60)
+    doomed = await briefwire.start("refresh")
+    await until(lambda: "Searching" in doomed.err)
+    await doomed.kill()
+
+    closed_web.latency = Latency()
+    resumed = await briefwire("refresh", watch, "--json")
+
+    assert resumed.code == 0 and f"Run {resumed.briefing['run']}" in doomed.err
+    assert "Result: first briefing." in resumed.err

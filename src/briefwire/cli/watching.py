@@ -6,7 +6,7 @@ from briefwire.cli.connected import with_client
 from briefwire.cli.terminal import one_line, say, show
 from briefwire.cli.watched_paths import WatchedPaths
 from briefwire.client import Client
-from briefwire.documents import roots_of, collect
+from briefwire.documents import collect, roots_of
 from briefwire.errors import UsageError
 from briefwire.schemas.watches import Watch
 from briefwire.settings import load
