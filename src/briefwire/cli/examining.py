@@ -47,7 +47,6 @@ _PING = Question(
     },
     max_tokens=16,
 )
-_PING_SECONDS = 60
 
 
 def examine() -> int:
@@ -95,11 +94,8 @@ async def _workers(presence: Presence) -> AsyncIterator[Line]:
 
 
 async def _models(settings: Settings) -> AsyncIterator[Line]:
-    impatient = settings.model_copy(
-        update={"model_timeout": min(settings.model_timeout, _PING_SECONDS)}
-    )
     try:
-        providers = open_providers(impatient, Pacer(Link(patience=0)))
+        providers = open_providers(settings, Pacer(Link(patience=0)))
     except UsageError as error:
         yield "models", FAILED, str(error)
         return
