@@ -22,10 +22,17 @@ def _as_json(body: Any) -> Any:
         raise ValueError("the request is not JSON") from None
 
 
+class NewRun(ResearchRequest):
+    """A topic and how to research it. Fields are named as the flags of `briefwire research`."""
+
+    # Built late, inside a request, its validator would print a warning about FastAPI's alias.
+    model_config = ConfigDict(defer_build=False)
+
+
 AsJson = BeforeValidator(_as_json)
 RunId = Annotated[str, Path(description="The run's id.", examples=[_RUN])]
 Research = Annotated[
-    ResearchRequest,
+    NewRun,
     AsJson,
     Body(
         openapi_examples={

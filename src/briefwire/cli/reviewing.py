@@ -1,6 +1,7 @@
 """Plan review at the terminal."""
 
 import asyncio
+import re
 import sys
 
 from briefwire.cli.terminal import say
@@ -42,17 +43,17 @@ async def _edit_and_approve(client: Client, run: str, plan: Plan) -> None:
             questions = edited(questions, line.strip())
         except UsageError as error:
             say(str(error))
+        except NotReady:
+            return say("The plan was settled elsewhere first, so these edits do not count.")
 
 
 def edited(questions: list[str], command: str) -> list[str]:
-    if command.startswith("+"):
-        return [*questions, command[1:].strip()]
-    target, _, text = command.partition(" ")
-    number = target.strip("-.")
-    if number not in map(str, range(1, len(questions) + 1)) or target.startswith("-") == bool(text):
+    if added := re.fullmatch(r"\+\s*(\S.*)", command):
+        return [*questions, added[1]]
+    match = re.fullmatch(r"-\s*([0-9]{1,3})|([0-9]{1,3})\.?\s+(\S.*)", command)
+    if not match or not 1 <= (number := int(match[1] or match[2])) <= len(questions):
         raise UsageError(f"{command!r} is not an edit.")
-    index = int(number) - 1
-    return [*questions[:index], *([text.strip()] if text else []), *questions[index + 1 :]]
+    return [*questions[: number - 1], *([match[3]] if match[3] else []), *questions[number:]]
 
 
 def _read_line() -> str:
