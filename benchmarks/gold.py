@@ -11,11 +11,16 @@ def found_parts(question: dict, text: str) -> tuple[int, int]:
 
     A part is found when 80% of the five-word sequences of one of its quotes are there.
     """
-    seen = _shingles(text)
+    return found_in_any(question, [text])
+
+
+def found_in_any(question: dict, texts: list[str]) -> tuple[int, int]:
+    """The same, where a quote must be within one of the texts."""
+    seen = [_shingles(text) for text in texts]
     found: dict[int, bool] = {}
     for position, evidence in enumerate(question["evidence"]):
         part, wanted = evidence.get("part", position), _shingles(evidence["text"] or "")
-        is_there = bool(wanted) and len(wanted & seen) >= FOUND_SHARE * len(wanted)
+        is_there = bool(wanted) and any(len(wanted & s) >= FOUND_SHARE * len(wanted) for s in seen)
         found[part] = found.get(part, False) or is_there
     return sum(found.values()), len(found)
 

@@ -27,6 +27,7 @@ class Hit(Record):
     url: str
     title: str = ""
     snippet: str = ""
+    """Empty on a hit that is being rechecked, and that no search has just found."""
     author: str = ""
     published: date | None = None
     engagement: Engagement | None = None

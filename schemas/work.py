@@ -33,6 +33,8 @@ class Assignment(Record):
     reader: str
     questions: tuple[str, ...] = ()
     """The sub-questions whose queries found it."""
+    weight: float = 1.0
+    """How much of a long page is read, against the run's tokens for a page."""
     known: str = ""
     """For a page that is being rechecked, the digest of its last snapshot."""
 

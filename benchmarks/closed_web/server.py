@@ -1,8 +1,8 @@
 """A corpus served as Tavily, SearXNG and web pages, beside an OpenAI-compatible stand-in model."""
 
-import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Iterable
+from functools import partial
 from html import escape
 from urllib.parse import quote
 
@@ -10,7 +10,8 @@ from aiohttp import web
 
 from benchmarks import replies
 from benchmarks.closed_web.corpus import Corpus
-from benchmarks.closed_web.meter import Latency, Meter, Request, tokens
+from benchmarks.closed_web.meter import Latency, Meter, Request
+from benchmarks.closed_web.model import chat, embeddings
 
 MENU = " ".join(f'<a href="/#{name}">{name}</a>' for name in ("News", "About", "Sign in"))
 PAGE = """<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title></head>
@@ -35,7 +36,8 @@ class ClosedWeb:
         self.app = web.Application(client_max_size=2**26)
         self.app.router.add_route("*", "/search", self._search)
         self.app.router.add_get("/page/{id:.+}", self._page)
-        self.app.router.add_post("/v1/chat/completions", self._chat)
+        self.app.router.add_post("/v1/chat/completions", partial(chat, self))
+        self.app.router.add_post("/v1/embeddings", embeddings)
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator["ClosedWeb"]:
@@ -75,6 +77,7 @@ class ClosedWeb:
                 "url": self.page_url(document["id"]),
                 "title": document["title"],
                 "content": passage,
+                "raw_content": document["text"] if body.get("include_raw_content") else None,
                 "published_date": document.get("published"),
                 "publishedDate": document.get("published"),
             }
@@ -91,29 +94,3 @@ class ClosedWeb:
         fields = {name: escape(str(document.get(name) or "")) for name in ("title", "published")}
         html = document.get("html") or PAGE.format(menu=MENU, paragraphs=paragraphs, **fields)
         return web.Response(text=html, content_type="text/html")
-
-    async def _chat(self, request: web.Request) -> web.Response:
-        body = await request.json()
-        prompt = "\n".join(str(message.get("content") or "") for message in body["messages"])
-        call = Request("llm", prompt, replies.step_of(body), body)
-        async with self.meter.serving(call, self.latency.first_token):
-            whole = call.reply or self.reply(body) or "{}"
-            call.reply = whole[: 4 * (body.get("max_tokens") or len(whole))]
-            await asyncio.sleep(tokens(call.reply) / self.latency.tokens_per_second)
-        message = {"role": "assistant", "content": call.reply}
-        finish = "stop" if call.reply == whole else "length"
-        sent, made = tokens(prompt), tokens(call.reply)
-        return web.json_response(
-            {
-                "id": "stand-in",
-                "object": "chat.completion",
-                "created": 0,
-                "model": body["model"],
-                "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-                "usage": {
-                    "prompt_tokens": sent,
-                    "completion_tokens": made,
-                    "total_tokens": sent + made,
-                },
-            }
-        )

@@ -14,7 +14,7 @@ def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:
     latest = {(page.id, page.via): page for page in found}
     return [
         latest.get((known.page.id, known.page.via), known.page).model_copy(
-            update={"known": known.snapshot}
+            update={"known": known.snapshot, "weight": 1.0}
         )
         for known in memory.pages
     ]

@@ -69,7 +69,7 @@ def _distinct(proposed: Iterable[PlannedQuestion], language: str) -> list[SubQue
 
 
 def _searchable(question: SubQuestion, planned: PlannedQuestion) -> SubQuestion:
-    queries = distinct_lines(planned.queries, MAX_QUERIES)
+    queries = distinct_lines((_LINK.sub("", query) for query in planned.queries), MAX_QUERIES)
     if len(queries) < 2:
         queries = distinct_lines([*queries, *question.queries], MAX_QUERIES)
     return question.model_copy(

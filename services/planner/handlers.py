@@ -26,7 +26,7 @@ from briefwire.services.planner.decomposition import model_plan
 from briefwire.services.planner.plain import plain_plan
 from briefwire.services.planner.queries import first_queries, next_queries
 from briefwire.services.planner.reranking import rerank
-from briefwire.services.planner.selection import deal_spares, pages_wanted, rank
+from briefwire.services.planner.selection import deal_spares, pages_wanted, rank, shared_out
 from briefwire.tools import Tools
 
 
@@ -123,12 +123,14 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     if memory := await recalled(log):
         rechecks = to_recheck(memory, ranked) if event.round == 1 else []
         ranked = only_news(memory, ranked, run, planned.plan)
+    count = pages_wanted(run, planned)
     models = tools.models(log, run, event.round, allowances.for_reranking(run, planned.left))
     instead = "Pages were chosen without the model"
-    reranked, setback = await by_model(log, rerank(run, planned.plan, ranked, models), instead)
+    reranked, setback = await by_model(
+        log, rerank(run, planned.plan, ranked, count, models), instead
+    )
     ranked, left = reranked or ranked, planned.left - models.purse.spent
-    count = pages_wanted(run, planned)
-    pages = [*ranked[:count], *rechecks]
+    pages = [*shared_out(ranked[:count]), *rechecks]
     shares = allowances.for_pages(run, left, len(pages))
     await log.publish(
         UrlsSelected(

@@ -10,15 +10,14 @@ from briefwire.text.tokens import count_tokens
 
 
 async def rerank(
-    run: ResearchAccepted, plan: Plan, ranked: Sequence[Assignment], asker: Asker
+    run: ResearchAccepted, plan: Plan, ranked: Sequence[Assignment], wanted: int, asker: Asker
 ) -> list[Assignment]:
     """Let a model reorder the shortlist, where there is a choice and the call is cheap enough."""
-    wanted = run.limits.pages_per_round
     request = run.request
     if not run.models or request.depth == "quick" or request.playbook or len(ranked) <= wanted:
         return list(ranked)
     shortlist, rest = ranked[: 2 * wanted], ranked[2 * wanted :]
-    prompt, max_tokens = rerank_prompt(run, plan, shortlist), 50 + 5 * len(shortlist)
+    prompt, max_tokens = rerank_prompt(run, plan, shortlist, wanted), 50 + 5 * len(shortlist)
     size = count_tokens(prompt.instructions + prompt.material) + max_tokens
     if size > 0.75 * min(asker.window("small"), asker.affordable("small")):
         return list(ranked)

@@ -21,6 +21,10 @@ ENGAGEMENT_WEIGHT = 0.15
 RECENCY_WEIGHT = 0.1
 SAME_DOMAIN = 0.8
 SPARES_PER_PAGE = 2
+LEADING_WEIGHT = 2.0
+"""A page that some search put first is read at greater length than the others."""
+MEAN_WEIGHT = 0.92
+"""The instructions and the sub-questions take the rest of a page's tokens."""
 
 
 def rank(
@@ -31,6 +35,7 @@ def rank(
     special = {source.name for source in run.sources if source.suits}
     pages: dict[str, Assignment] = {}
     scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    leading: set[str] = set()
     # A source that reads its own items goes first, to keep a page that another also found.
     for results in sorted(found, key=lambda results: (results.source not in reads, results.source)):
         source = results.source
@@ -43,20 +48,38 @@ def rank(
                 fit = _fit(result.text, hit, language) if source in special else 1
                 score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
                 scores[result.question][id] += score
+                if place == 0:
+                    leading.add(id)
     order = _in_turns(list(scores.values()), pages)
     return [
-        pages[id].model_copy(update={"questions": tuple(q for q in scores if id in scores[q])})
+        pages[id].model_copy(
+            update={
+                "questions": tuple(question for question in scores if id in scores[question]),
+                "weight": LEADING_WEIGHT if id in leading else 1.0,
+            }
+        )
         for id in order
     ]
 
 
+def shared_out(pages: Sequence[Assignment]) -> list[Assignment]:
+    """Scales the weights so that the round as a whole stays within its tokens."""
+    scale = MEAN_WEIGHT * len(pages) / sum(page.weight for page in pages) if pages else 1
+    return [page.model_copy(update={"weight": round(page.weight * scale, 2)}) for page in pages]
+
+
 def pages_wanted(run: ResearchAccepted, planned: RoundPlanned) -> int:
-    """A playbook asks many narrow questions, and each gets a page unless the caller says less."""
-    request = run.request
-    if not request.playbook or request.max_sources:
-        return run.limits.pages_per_round
+    """The caller's number, if there is one. Else the depth's, fitted to what is asked."""
+    request, usual = run.request, run.limits.pages_per_round
     asked = {query.question for queries in planned.queries.values() for query in queries}
-    return max(run.limits.pages_per_round, len(asked))
+    if request.max_sources:
+        return usual
+    if request.playbook:
+        return max(usual, len(asked))
+    if run.models and planned.round > 1:
+        # Reading costs tokens, and a few gaps do not need as many pages as the whole topic.
+        return min(usual, usual // 6 * (len(asked) + 1))
+    return usual
 
 
 def blend(pages: Sequence[Assignment], preferred: Iterable[int]) -> list[Assignment]:
@@ -80,6 +103,7 @@ def deal_spares(
         if waiting:
             alike = (spare for spare in waiting if set(spare.questions) & set(page.questions))
             waiting.remove(spare := next(alike, waiting[0]))
+            spare = spare.model_copy(update={"weight": 1.0})
             spares[page.id] = (*spares.get(page.id, ()), spare)
     return spares
 

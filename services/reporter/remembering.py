@@ -30,7 +30,12 @@ def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: st
     """None where the next run would do better to start anew."""
     run, decomposed = history.get(ResearchAccepted), history.get(TopicDecomposed)
     before = dossier.previous.memory if dossier.previous else None
-    if not run or not decomposed or decomposed.setback or dossier.ending != "finished":
+    if (
+        not run
+        or not decomposed
+        or decomposed.setback
+        or briefing.status in ("failed", "cancelled")
+    ):
         return None
     if not (briefing.evidence or before):
         return None
@@ -40,12 +45,16 @@ def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: st
     tried = {*kept, *unread, *(page.id for page in dossier.pages)}
     hits = (hit for found in history.all(ResultsFound) for r in found.results for hit in r.hits)
     passed_over = [hit_key(hit) for hit in hits if page_id(hit.url) not in tried]
-    last = history.all(RoundDecided)[-1]
+    if dossier.ending == "timed_out":
+        passed_over = []  # There may just have been no time for them.
+    carried = before.carried if before else Carried()
+    for last in history.all(RoundDecided)[-1:]:
+        carried = Carried(summary=last.summary, themes=last.themes, open=last.open)
     return Memory(
         today=run.today,
         limits=run.limits,
         plan=dossier.plan,
-        carried=Carried(summary=last.summary, themes=last.themes, open=last.open),
+        carried=carried,
         followups=_followups(history, before.followups if before else {}),
         pages=pages,
         barren=_latest([*barren, *(before.barren if before else ())]),

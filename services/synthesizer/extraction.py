@@ -21,6 +21,8 @@ TOKENS_PER_FINDING = 70
 FEWEST_TOKENS = 150
 LONGEST_QUOTE = 900
 MOST_HALVINGS = 2
+WHOLE = 1.3
+"""A page that fits goes whole, and its sentences' numbers take some room too."""
 
 _CERTAINTIES: dict[str, Certainty] = {name: name for name in get_args(Certainty)}
 
@@ -31,6 +33,7 @@ class ModelReader:
     plan: Plan
     page: Page
     asker: Asker
+    weight: float = 1.0
 
     async def extract(self, step: str, only: Sequence[Span] | None = None) -> Extraction:
         """Reads the best of the page, or of `only` these sentences."""
@@ -39,7 +42,9 @@ class ModelReader:
         room -= count_tokens(frame.instructions + frame.material) + self._reply_tokens
         if room < FEWEST_TOKENS:
             raise BudgetSpent("the budget or the model's window left no room for them")
-        tokens = min(self.run.limits.tokens_per_page, room)
+        usual = self.run.limits.tokens_per_page
+        fits = count_tokens(self.page.text) <= usual
+        tokens = min(round(usual * (max(self.weight, WHOLE) if fits else self.weight)), room)
         request = self.run.request
         passages = await asyncio.to_thread(
             choose_passages, self.page, self.plan, f"{request.topic}\n{request.focus}", tokens, only

@@ -58,7 +58,7 @@ class PageReader:
             return Extraction(by_model=bool(run.models)), ""
         extraction, setback = None, ""
         if run.models:
-            reading = ModelReader(run, plan, page, self.asker).extract(
+            reading = ModelReader(run, plan, page, self.asker, self.fetched.page.weight).extract(
                 f"extract-{self.fetched.page.id}", only
             )
             instead = "Some pages were read without the model"

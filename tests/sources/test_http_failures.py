@@ -5,7 +5,7 @@ from email.utils import format_datetime
 import httpx
 import pytest
 
-from briefwire.errors import Failure, Refused, Throttled, Transient
+from briefwire.errors import Failure, Gone, Refused, Throttled, Transient
 from briefwire.web.failures import as_failure, raise_for_status, retry_after
 
 REQUEST = httpx.Request("GET", "https://example.com/?key=secret")
@@ -17,7 +17,8 @@ REQUEST = httpx.Request("GET", "https://example.com/?key=secret")
         ([429], Throttled),
         ([408, 500, 522], Transient),
         ([401, 402, 403], Refused),
-        ([301, 400, 404], Failure),
+        ([404, 410], Gone),
+        ([301, 400], Failure),
     ],
 )
 def test_each_status_has_its_kind_of_failure(statuses, kind):

@@ -1,9 +1,10 @@
 """What the models answer with. Docstrings would be sent with each schema, so there are none."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from briefwire.models.lists import at_most
 from briefwire.schemas.briefing import Ruling
 
 
@@ -23,8 +24,8 @@ class BriefingOutline(_Reply):
 
 class _Sentence(_Reply):
     # The evidence comes first, so that the text is written from it and not the other way round.
-    cites: list[str]
-    working: list[str] = []
+    cites: Annotated[list[str], at_most(6)]
+    working: Annotated[list[str], at_most(4)] = []
     text: str
 
 

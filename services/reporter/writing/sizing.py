@@ -17,13 +17,13 @@ from briefwire.text.tokens import count_tokens
 
 Item = TypeVar("Item")
 
-_EVIDENCE_TOKENS = {"quick": 2200, "standard": 5000, "deep": 24_000}
-_NOTE_TOKENS = {"quick": 600, "standard": 2500, "deep": 6000}
+_EVIDENCE_TOKENS = {"quick": 1900, "standard": 4400, "deep": 24_000}
+_NOTE_TOKENS = {"quick": 600, "standard": 1600, "deep": 6000}
 _TOKENS_PER_QUESTION = 70
 """A playbook may ask dozens, and each needs a line."""
 _USUAL_WORDS, _MOST_WORDS = 900, 2100
 _WORDS_PER_EXHIBIT = (20, 55)
-_EXHIBITS_PER_CALL = 12
+_EXHIBITS_PER_CALL = 10
 _TABLE_WORDS = 180
 _WORDS_PER_CELL = 13
 _SOURCE_TOKENS = 30

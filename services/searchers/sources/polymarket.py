@@ -102,7 +102,7 @@ class Polymarket:
 
     async def read(self, hit: Hit) -> Page:
         """Odds move, so the page is written at the search: its quotes then match its badge."""
-        if not hit.published or (date.today() - hit.published).days > 1:
+        if not hit.snippet:
             raise Failure("odds come with a search, and none has found this market again")
         return Page(text=hit.key)
 
