@@ -39,7 +39,7 @@ async def find_run(link: Link, run: str) -> RunLog:
             log = RunLog(link, run, pool)
             if await log.has(ResearchRequested) or await log.has(ResearchRejected):
                 return log
-    raise UnknownRun(f"there is no run {run[:40]!r}; `briefwire runs list` shows those there are")
+    raise UnknownRun(f"there is no run {run[:40]!r}; it may have been deleted")
 
 
 async def end_sequence(log: RunLog) -> int | None:

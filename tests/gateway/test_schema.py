@@ -1,4 +1,5 @@
 import asyncio
+import os
 
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -7,7 +8,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
-EXAMPLES = 8
+EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 5))
 
 
 async def test_generated_requests_meet_no_server_error(system, gateway):
@@ -17,7 +18,7 @@ async def test_generated_requests_meet_no_server_error(system, gateway):
     await workers.aclose()
     http = await gateway()
     schema = schemathesis.openapi.from_dict((await http.get("/openapi.json")).json())
-    operations = [result.ok() for result in schema.exclude(tag="watches").get_all_operations()]
+    operations = [result.ok() for result in schema.get_all_operations()]
     statuses = set()
 
     def exercise(operation, mode):

@@ -28,7 +28,7 @@ async def test_one_command_serves_researches_and_stops_cleanly(closed_web, brief
 
 
 async def test_it_refuses_to_serve_beyond_loopback_without_a_token(briefwire):
-    result = await briefwire("serve", "--host", "0.0.0.0")
+    result = await briefwire("serve", "--host", "0.0.0.0", "--port", 0)
     assert (result.code, "BRIEFWIRE_API_TOKEN" in result.err) == (2, True)
 
 
