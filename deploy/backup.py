@@ -62,7 +62,8 @@ async def restore(link: Link, folder: Path, replicas: int) -> None:
 
 async def _save_stream(link: Link, name: str, archive: Path) -> dict[str, Any]:
     chunks = await link.client.subscribe(inbox := link.client.new_inbox())
-    request = {"deliver_subject": inbox, "chunk_size": CHUNK}
+    # The server would copy consumers last, when they may be past events that the copy lacks.
+    request = {"deliver_subject": inbox, "chunk_size": CHUNK, "no_consumers": True}
     snapshot = await _ask(link, f"$JS.API.STREAM.SNAPSHOT.{name}", request)
     with archive.open("wb") as file:
         while (chunk := await chunks.next_msg(WAIT_SECONDS)).data:

@@ -790,6 +790,9 @@ components:
           items:
             type: string
           type: array
+        weight:
+          default: 1.0
+          type: number
         known:
           default: ''
           type: string

@@ -22,3 +22,12 @@ def configure_logs(level: str) -> None:
     )
     # Libraries log whole URLs and tracebacks of what we report ourselves.
     logging.getLogger().addHandler(logging.NullHandler())
+    # Nothing else would tell of traces that are lost, and a bare warning would not be JSON.
+    logging.captureWarnings(True)
+    for name in ("opentelemetry", "py.warnings"):
+        logging.getLogger(name).handlers = [_Forward(logging.WARNING)]
+
+
+class _Forward(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        structlog.get_logger().warning(record.getMessage().strip(), library=record.name)

@@ -8,13 +8,15 @@ from briefwire.client import Client
 from briefwire.connection import open_bus
 from briefwire.documents import collect
 from briefwire.errors import UsageError
+from briefwire.hosting import PIPELINE
+from briefwire.schemas.events import UrlsSelected
 from briefwire.settings import load_settings
 from briefwire.watches import managing
 from briefwire.watches.copies import Copy
 from briefwire.watches.store import Watches
 from deploy import backup
 from tests.support.corpus import TOPIC, write_documents
-from tests.support.servers import NatsServer
+from tests.support.servers import NatsServer, until
 from tests.support.system import System
 
 
@@ -23,22 +25,28 @@ async def command(*arguments):
     return await process.wait()
 
 
-async def test_a_restore_opens_every_briefing_and_watch_and_finishes_queued_runs(
-    system, setenv, tmp_path
+async def test_a_restore_opens_every_briefing_and_watch_and_finishes_a_run_under_way(
+    system, closed_web, setenv, tmp_path
 ):
     folder = write_documents(tmp_path / "documents")
-    worker = await system.start()
+    await system.start([name for name in PIPELINE if name != "fetcher"])
+    fetcher = await system.start(["fetcher"])
     briefings = [await system.research(depth="quick"), await system.research(documents=folder)]
     for cron, collection in (("0 6 * * 1", None), ("0 7 * * *", collect([folder]))):
         order = managing.Order.of({"topic": TOPIC, "cron": cron})
         await managing.add(system.client, order, collection)
     watches = await Watches(system.link).all()
-    await worker.aclose()
-    queued = await system.submit("Who builds the batteries of the Norvik ferries?", depth="quick")
+    await fetcher.aclose()
+    unfinished = await system.submit(
+        "Who builds the batteries of the Norvik ferries?", depth="quick"
+    )
+    log = await system.log(unfinished)
+    await until(lambda: log.get(UrlsSelected, 1))
     # Larger than any window, so that the server has to wait for its acknowledgements.
-    bulk = await (await system.log(queued)).content.put(noise := os.urandom(12_000_000))
+    bulk = await log.content.put(noise := os.urandom(12_000_000))
 
     assert await command("save", "backup") == 0
+    closed_web.meter.reset()
     assert (tmp_path / "backup").stat().st_mode & 0o077 == 0
     with NatsServer(tmp_path / "another") as server:
         setenv(nats_url=server.url)
@@ -50,9 +58,10 @@ async def test_a_restore_opens_every_briefing_and_watch_and_finishes_queued_runs
             for document in (await copy.manifest()).documents:
                 assert await copy.load(document) == (folder / document.name).read_bytes()
             restored = System(link, system._closing)
-            assert await (await restored.log(queued)).content.get(bulk) == noise
+            assert await (await restored.log(unfinished)).content.get(bulk) == noise
             async with await restored.start():
-                assert (await client.wait(queued)).status == "complete"
+                assert (await client.wait(unfinished)).status == "complete"
+    assert closed_web.meter.of("page") and not closed_web.meter.of("search")
 
 
 async def test_nothing_is_overwritten_and_no_unsound_backup_is_restored(link, tmp_path):

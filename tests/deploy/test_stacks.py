@@ -48,8 +48,8 @@ async def test_the_manifests_finish_a_run_and_refresh_a_watch(
     settings = on_loopback(closed_web) | {"BRIEFWIRE_SOURCES": "documents,searxng,tavily"}
     stack = from_manifests(settings, {"TAVILY_API_KEY": "tvly-test"})
     async with running_stack(stack, tmp_path) as running:
-        for unauthorised in running.nodes:
-            assert await is_refused(running.address(unauthorised.name, 4222))
+        for node in running.nodes:
+            assert await is_refused(running.address(node.name, 4222))
         (job,) = stack.jobs
         setenv(running.environment(job))
         folder = write_documents(tmp_path / "documents")

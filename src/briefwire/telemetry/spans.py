@@ -17,6 +17,7 @@ from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExport
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry.sdk.trace.sampling import Decision
 from opentelemetry.trace import Span, SpanContext, SpanKind, StatusCode, TraceFlags, TraceState
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 from opentelemetry.util.re import parse_env_headers
@@ -124,22 +125,23 @@ class Spans(Observer):
             if event.failure:
                 _mark_failed(span, event.failure, event.reason if self._with_text else None)
         if isinstance(event, ResearchEnded):
-            self._send_root(event, step.span.get_span_context().trace_state if step else None)
+            began = _began(step.span.get_span_context().trace_state) if step else None
+            self._send_root(event, began)
 
     def _root(self, run: str, state: TraceState) -> Context:
         """The root as a parent. Every process works out the same one, sampled or not."""
         trace_id, span_id = ids_of(run)
-        sampled = self._provider.sampler.should_sample(Context(), trace_id, "").decision
-        flags = TraceFlags(TraceFlags.SAMPLED if sampled.is_sampled() else TraceFlags.DEFAULT)
+        decision = self._provider.sampler.should_sample(Context(), trace_id, "").decision
+        flags = TraceFlags(decision is Decision.RECORD_AND_SAMPLE)
         if _began(state) is None:
             state = TraceState([(BEGAN, str(time.time_ns()))])
         return _under(trace.NonRecordingSpan(SpanContext(trace_id, span_id, True, flags, state)))
 
-    def _send_root(self, ended: ResearchEnded, state: TraceState | None) -> None:
+    def _send_root(self, ended: ResearchEnded, began: int | None) -> None:
         described = {"briefwire.run": ended.run, "briefwire.status": ended.status}
         with self._ids.for_root(ended.run):
             span = self._tracer.start_span(
-                "research", Context(), attributes=described, start_time=_began(state)
+                "research", Context(), attributes=described, start_time=began
             )
         if ended.status == "failed":
             _mark_failed(span, "RunFailed", ended.reason if self._with_text else None)
@@ -150,8 +152,8 @@ def _under(span: Span) -> Context:
     return trace.set_span_in_context(span, Context())
 
 
-def _began(state: TraceState | None) -> int | None:
-    text = (state or {}).get(BEGAN) or ""
+def _began(state: TraceState) -> int | None:
+    text = state.get(BEGAN) or ""
     return min(int(text), time.time_ns()) if text.isdecimal() else None
 
 
