@@ -28,6 +28,11 @@ from tests.support.servers import NatsServer, cluster, until
 OWN_SETTINGS = ("BRIEFWIRE_", "OPENROUTER_", "OPENAI_", "TAVILY_", "OTEL_")
 
 
+def without_settings() -> dict[str, str]:
+    """The environment, but for the developer's own keys and servers."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(OWN_SETTINGS)}
+
+
 @dataclass
 class Worker:
     service: str
@@ -36,7 +41,7 @@ class Worker:
 
     def is_ready(self) -> bool:
         said = self.log.read_text()
-        assert self.process.is_running() and "Error: " not in said[:7], said
+        assert self.process.is_running() and not said.startswith("Error: "), said
         return "worker ready" in said
 
     def kill(self) -> None:
@@ -108,8 +113,8 @@ async def running_fleet(
         urls = ",".join(closing.enter_context(server).url for server in servers)
         settings = {"home": folder / "home", "nats_url": urls, "nats_replicas": nodes, **settings}
         named = {f"BRIEFWIRE_{name.upper()}": str(value) for name, value in settings.items()}
-        kept = {name: v for name, v in os.environ.items() if not name.startswith(OWN_SETTINGS)}
-        closing.enter_context(mock.patch.dict(os.environ, kept | environment | named, clear=True))
+        variables = without_settings() | environment | named
+        closing.enter_context(mock.patch.dict(os.environ, variables, clear=True))
         fleet = Fleet(folder, servers, closing)
         async with open_bus(load_settings()) as fleet.link, Client() as fleet.client:
             if forked:

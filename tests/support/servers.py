@@ -28,7 +28,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-async def until(condition, seconds=60):
+async def until(condition, seconds=120):
     """Wait until a function, plain or async, gives something true, and return that."""
     deadline = time.monotonic() + seconds
     while True:

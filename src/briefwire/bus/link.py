@@ -24,7 +24,9 @@ T = TypeVar("T")
 MAX_PAYLOAD = 900_000
 REQUEST_SECONDS = 4
 
-_ABSENT, _ALREADY_THERE, _RACING = 10037, 10071, 10164
+_ABSENT, _ALREADY_THERE = 10037, 10071
+# A cluster that is still forming, a stream that is still recovering, and a racing write.
+_PASSING = {10005, 10059, 10164}
 _ALREADY_GONE = {10043, 10057}
 _NO_ROOM = {10002, 10023, 10028, 10047, 10077}
 _MAKE_ROOM = "make room with `briefwire runs delete`"
@@ -120,7 +122,7 @@ class Link:
                 request.reschedule(0)
 
     async def patiently(self, operation: Callable[[], Awaitable[T]]) -> T:
-        began, pause = time.monotonic(), 0.02
+        began, pause, said = time.monotonic(), 0.02, ""
         while True:
             try:
                 if self.client.is_connected or self.client.is_closed:
@@ -130,13 +132,16 @@ class Link:
                 if error.err_code in _NO_ROOM and "closed" not in str(error.description):
                     self.full = Full(f"the NATS store is full ({error.description}); {_MAKE_ROOM}")
                     raise self.full from None
-                if error.code not in (None, 500, 503) and error.err_code != _RACING:
+                if error.code not in (None, 500, 503) and error.err_code not in _PASSING:
                     raise
+                said = f" ({error.description})" if error.description else ""
             except (OSError, nats.errors.Error):
                 if self.client.is_closed:
                     raise Unavailable("the connection to NATS is closed") from None
             if self.patience is not None and time.monotonic() - began > self.patience:
-                raise Unavailable(f"NATS JetStream has not answered for {self.patience:.0f} s")
+                raise Unavailable(
+                    f"NATS JetStream has not answered for {self.patience:.0f} s{said}"
+                )
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.5)
 

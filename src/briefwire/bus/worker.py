@@ -22,6 +22,8 @@ from briefwire.errors import describe
 ABANDONED_SECONDS = 3600
 RESTART_SECONDS = 1
 
+Loop = Callable[[], Awaitable[None]]
+
 logger = structlog.get_logger()
 
 
@@ -34,7 +36,7 @@ class Workload:
     """By name. Every duty has a plain sign unless it is given one here."""
     intakes: dict[str, Work] = field(default_factory=dict)
     """By bare subject. Only the shared pool takes these."""
-    loops: list[Callable[[], Awaitable[None]]] = field(default_factory=list)
+    loops: list[Loop] = field(default_factory=list)
     """Run for as long as the worker does."""
 
     def __add__(self, other: "Workload") -> "Workload":
@@ -63,7 +65,8 @@ async def working(
     signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
     renew = partial(_renew, Presence(link, pool), signs, ack_wait)
     await renew()
-    loops = [*(c.run for c in consumers), partial(_repeat, renew, ack_wait / 3), *workload.loops]
+    loops: list[Loop] = [consumer.run for consumer in consumers]
+    loops += [partial(_repeat, renew, ack_wait / 3), *workload.loops]
     tasks = [asyncio.create_task(_keep_running(loop)) for loop in loops]
     try:
         yield
@@ -111,7 +114,7 @@ async def _repeat(action: Callable[[], Awaitable[None]], interval: float) -> Non
         await action()
 
 
-async def _keep_running(loop: Callable[[], Awaitable[None]]) -> None:
+async def _keep_running(loop: Loop) -> None:
     """A loop that died unseen would leave a worker that looks alive and does nothing."""
     while True:
         try:

@@ -1,6 +1,8 @@
 """Opens a client for the length of one command."""
 
 import asyncio
+import atexit
+import gc
 import signal
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -15,6 +17,7 @@ T = TypeVar("T")
 
 
 def with_client(work: Callable[[Client], Awaitable[T]]) -> T:
+    _spare_the_collector()
     client = Client()
     client._say = say
     configure_logs(client._settings.log_level or "critical")
@@ -31,3 +34,9 @@ def with_client(work: Callable[[Client], Awaitable[T]]) -> T:
         return asyncio.run(opened())
     except asyncio.CancelledError:
         raise typer.Abort from None
+
+
+def _spare_the_collector() -> None:
+    """A command is brief, and searching its modules for garbage takes a tenth of its time."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
