@@ -37,7 +37,8 @@ async def measure(
 ) -> dict[str, object]:
     """A process is killed every `pause` seconds on average, `most` times at most."""
     receipts = Receipts(web := ClosedWeb(work.documents, LATENCY))
-    settings = {"worker_timeout": 6, "max_active_runs": 16}
+    # The meter shares the cores, and a search that it was too busy to answer is not a kill's doing.
+    settings = {"worker_timeout": 6, "max_active_runs": 16, "search_timeout": 300}
     async with (
         web.running(),
         running_fleet(

@@ -98,7 +98,7 @@ class Trial:
         self._calls += calls
         return {**essence(briefing), "paid": [call.step for call in calls if not call.failure]}
 
-    def audit(self) -> dict[str, int]:
+    def audit(self) -> dict[str, object]:
         return self._receipts.audit(self._calls)
 
 

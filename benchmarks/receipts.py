@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextvars import ContextVar
 
 from aiohttp import web
@@ -41,7 +41,7 @@ class Receipts:
             message["content"] = message["content"].replace("{", f'{{"stamp": "{stamp}", ', 1)
         return web.json_response(body)
 
-    def audit(self, calls: Iterable[CallFinished]) -> dict[str, int]:
+    def audit(self, calls: Sequence[CallFinished]) -> dict[str, object]:
         """Runs may ask the same thing, so a request is put down to the next stored one like it."""
         replied = [call for call in calls if not call.failure]
         stored = {int(n) for call in replied for n in re.findall(r"receipt-(\d+)", call.reply)}
@@ -55,4 +55,5 @@ class Receipts:
             "calls_stored": len(stored),
             "stored_calls_paid_again": after_stored + sum(steps.values()) - len(steps),
             "calls_lost_in_flight": len(self._requests) - len(stored) - after_stored,
+            "attempts_stored_as_failed": dict(Counter(c.failure for c in calls if c.failure)),
         }
