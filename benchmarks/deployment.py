@@ -140,8 +140,9 @@ async def main(data: Path, runs: int, folder: Path) -> None:
         stack.services = []
         async with running_stack(stack, folder / "second") as running:
             await back_up(running, job, "restore", saved)
+            await running.restart_nats()
             running.start(gateway)
-            await running.until_healthy([gateway, *running.nodes])
+            await running.until_healthy([gateway])
             for briefing in briefings:
                 path = f"/api/runs/{briefing['run']}/report"
                 assert (await running.api("GET", f"{path}.json")).json() == briefing

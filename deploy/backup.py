@@ -58,6 +58,18 @@ async def restore(link: Link, folder: Path, replicas: int) -> None:
                 if refusal := (await link.client.request(subject, chunk, WAIT_SECONDS)).data:
                     raise BriefwireError(f"NATS refused {name}: {refusal.decode()}")
         await _ask(link, subject, None)
+    for name in index:
+        await _await_replicas(link, name, replicas)
+
+
+async def _await_replicas(link: Link, name: str, replicas: int) -> None:
+    """One node is sent the stream, and the others copy it from there."""
+    while replicas > 1:
+        await asyncio.sleep(1)
+        cluster = (await link.patiently(lambda: link.jetstream.stream_info(name))).cluster
+        peers = (cluster.replicas if cluster else None) or []
+        if sum(bool(peer.current) and not peer.lag for peer in peers) == replicas - 1:
+            return
 
 
 async def _save_stream(link: Link, name: str, archive: Path) -> dict[str, Any]:

@@ -21,8 +21,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: TAVILY_API_KEY, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 50m, memory: 256Mi}
+            limits: {memory: 2Gi}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

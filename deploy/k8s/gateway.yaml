@@ -24,7 +24,7 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: BRIEFWIRE_WEBHOOK_SECRET, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
+            requests: {cpu: 50m, memory: 128Mi}
             limits: {memory: 1Gi}
           lifecycle:
             # Requests still come until the Ingress has learnt that this pod is going.

@@ -66,7 +66,7 @@ spec:
             httpGet: {path: "/healthz?js-server-only=true", port: monitor}
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 250m, memory: 512Mi}
+            requests: {cpu: 200m, memory: 512Mi}
             limits: {memory: 2Gi}
           securityContext:
             allowPrivilegeEscalation: false

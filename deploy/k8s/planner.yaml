@@ -18,8 +18,8 @@ spec:
             - configMapRef: {name: settings}
             - secretRef: {name: briefwire-model, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 50m, memory: 320Mi}
+            limits: {memory: 768Mi}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

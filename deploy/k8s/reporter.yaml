@@ -18,7 +18,7 @@ spec:
             - configMapRef: {name: settings}
             - secretRef: {name: briefwire-model, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
+            requests: {cpu: 50m, memory: 416Mi}
             limits: {memory: 1Gi}
 ---
 apiVersion: policy/v1

@@ -21,8 +21,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: BRIEFWIRE_WEBHOOK_SECRET, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 10m, memory: 96Mi}
+            limits: {memory: 512Mi}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

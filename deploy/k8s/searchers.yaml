@@ -17,8 +17,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 256Mi}
+            limits: {memory: 2Gi}
           volumeMounts:
             - {name: index, mountPath: /var/lib/briefwire}
       volumes:
@@ -47,8 +47,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: TAVILY_API_KEY, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -68,8 +68,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -89,8 +89,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -110,8 +110,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -135,8 +135,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: GITHUB_TOKEN, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -156,8 +156,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -184,8 +184,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: REDDIT_CLIENT_SECRET, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -209,8 +209,8 @@ spec:
               valueFrom:
                 secretKeyRef: {name: briefwire, key: YOUTUBE_API_KEY, optional: true}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -230,8 +230,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -251,8 +251,8 @@ spec:
           envFrom:
             - configMapRef: {name: settings}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1Gi}
+            requests: {cpu: 25m, memory: 96Mi}
+            limits: {memory: 384Mi}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -54,6 +54,14 @@ class LoopbackStack:
             self.start(node, [binary(), *(own if word == path else word for word in node.command)])
         await self.until_healthy(self.nodes)
 
+    async def restart_nats(self):
+        """One node at a time, as a rollout does."""
+        for node in self.nodes:
+            (process := self.processes[node.name]).terminate()
+            await until(lambda process=process: process.poll() is not None)
+            self.start(node, process.args)
+            await self.until_healthy([node])
+
     def start(self, container, command=None):
         if command is None:
             program, *words = (self._swapped(container, word) for word in container.command)
