@@ -41,7 +41,7 @@ class Access(WebhookSettings):
 
     def open_session(self, request: Request, response: Response) -> None:
         # Behind a proxy that ends TLS, only the browser's own word shows the scheme.
-        secure = request.headers.get("origin", str(request.url)).startswith("https:")
+        secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
         value = self._signer.sign("browser").decode()
         response.set_cookie(
             COOKIE, value, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure

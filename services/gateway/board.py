@@ -16,7 +16,7 @@ from briefwire.schemas.events import (
     UrlsSelected,
 )
 from briefwire.schemas.findings import Finding
-from briefwire.schemas.internal import ResearchRejected, ResearchRequested
+from briefwire.schemas.internal import ResearchRejected, ResearchRequested, RoundPlanned
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
@@ -91,7 +91,7 @@ class Board:
                 self.topic, self.focus, self._review = request.topic, request.focus, request.review
             case ResearchRejected():
                 self.topic = self.topic or event.excerpt
-            case TopicDecomposed() | PlanApproved():
+            case TopicDecomposed() | PlanApproved() | RoundPlanned():
                 self.plan = event.plan
             case UrlsSelected():
                 self.readings |= {page.id: Reading(page) for page in event.pages}

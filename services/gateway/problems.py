@@ -58,7 +58,7 @@ async def explain(request: Request, error: Exception) -> Response:
         problem = Problem(error=message, field=named[1] if named else None)
         return JSONResponse(problem.model_dump(), status, headers)
     if status == 401:
-        back = request.url.path if request.method == "GET" else "/"
+        back = request.scope["path"] if request.method == "GET" else "/"
         response = page(request, "sign_in.html", status, back=back, problem="")
     else:
         response = page(request, "problem.html", status, problem=message)

@@ -3,10 +3,7 @@
 from fastapi import HTTPException
 
 from briefwire.bus.blobs import MissingContent
-from briefwire.bus.log import RunLog
-from briefwire.bus.subjects import SHARED
 from briefwire.errors import UsageError
-from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
 from briefwire.uploads import Upload
@@ -21,15 +18,10 @@ async def submit(gateway: Context, request: ResearchRequest) -> str:
             await Upload(gateway.link, request.documents).manifest()
         except MissingContent as error:
             raise UsageError(f"documents: {error}") from None
-    run = await gateway.client._submit(request, resume=False)
-    if request.id:
-        await _check_same(RunLog(gateway.link, run, SHARED), request)
-    return run
-
-
-async def _check_same(log: RunLog, request: ResearchRequest) -> None:
-    """A key used by mistake must not be answered with a run on something else."""
-    if not (first := await log.get(ResearchRequested)):
+    log, first = await gateway.client._place(request, None, resume=False)
+    if not first:
         raise HTTPException(409, "id: the run with this key was deleted; use a new key")
+    # A key used by mistake must not be answered with a run on something else.
     if first.request.model_dump(exclude=_MAY_DIFFER) != request.model_dump(exclude=_MAY_DIFFER):
         raise HTTPException(409, "id: this key was used for a different request")
+    return log.run

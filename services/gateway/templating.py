@@ -43,7 +43,7 @@ templates = Environment(
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
     access = request.app.state.context.access
     html = templates.get_template(name).render(
-        path=request.url.path,
+        path=request.scope["path"],
         status=status,
         signed_in=bool(access.api_token) and access.has_session(request),
         **values,

@@ -144,6 +144,15 @@ class Client:
     async def _submit(
         self, request: ResearchRequest, collection: Collection | None = None, *, resume: bool = True
     ) -> str:
+        log, _ = await self._place(request, collection, resume=resume)
+        if self._host and not await log.has(ResearchEnded):
+            self._host.start(log)
+        return log.run
+
+    async def _place(
+        self, request: ResearchRequest, collection: Collection | None, *, resume: bool
+    ) -> tuple[RunLog, ResearchRequested | None]:
+        """The request's run, and the request that counts for it: None if the run was deleted."""
         link, local = self._link, self._host is not None
         served = await self._served(request)
         check_request(request, self._settings, served, with_documents=collection is not None)
@@ -157,23 +166,22 @@ class Client:
         else:
             run = secrets.token_hex(8)
         log = RunLog(link, run, run if local else SHARED)
-        is_new = not (request.id or resume)
-        if is_new or not (await log.has(ResearchRequested) or await log.has(ResearchEnded)):
-            await self._store(log, request, collection)
-        if self._host and not await log.has(ResearchEnded):
-            self._host.start(log)
-        return run
+        if request.id or resume:
+            first, ended = await asyncio.gather(log.get(ResearchRequested), log.has(ResearchEnded))
+            if first or ended:
+                return log, first
+        return log, await self._store(log, request, collection)
 
     async def _store(
         self, log: RunLog, request: ResearchRequest, collection: Collection | None
-    ) -> None:
+    ) -> ResearchRequested:
         if self._host:
             check_disk(self._settings.home)
         await self._room.take_place(log.link, self._settings)
         if collection:
             await (upload := Upload(log.link)).store(collection)
             request = request.model_copy(update={"documents": upload.id})
-        await log.publish(ResearchRequested(request=request))
+        return await log.publish(ResearchRequested(request=request))
 
     async def _served(self, request: ResearchRequest) -> list[str]:
         if self._host or set(request.sources) <= set(known_sources()):

@@ -14,6 +14,12 @@ addEventListener("DOMContentLoaded", () => {
     }
   };
 
+  // A stream does not say why it was refused: the run may be deleted, or the session over.
+  const reloadIfGone = async () => {
+    const response = await fetch(location.href).catch(() => null);
+    if ([401, 404].includes(response?.status)) location.reload();
+  };
+
   // A browser opens few connections to one server, so a hidden tab gives its own up.
   const connect = () => {
     stream?.close();
@@ -28,6 +34,7 @@ addEventListener("DOMContentLoaded", () => {
     });
     // Left to itself, it would give up for good at a proxy's 502 during a restart.
     stream.onerror = () => {
+      if (stream.readyState === EventSource.CLOSED) reloadIfGone();
       stream.close();
       offline.hidden = false;
       retry = setTimeout(connect, 2000);
