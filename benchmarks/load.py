@@ -43,9 +43,10 @@ async def measure(work: Workload, runs: int, at_once: int) -> None:
     async with (
         ClosedWeb(work.documents).running() as web,
         running_fleet(web.environment()) as fleet,
+        asyncio.TaskGroup() as group,
     ):
         peaks = Counter[str]()
-        watching = asyncio.create_task(watch_memory(fleet, peaks))
+        watching = group.create_task(watch_memory(fleet, peaks))
         for done in range(at_once, runs + 1, at_once):
             began = time.monotonic()
             statuses = await batch(fleet, work.topics(at_once))
