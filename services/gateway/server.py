@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 
+import structlog
 import uvicorn
 from fastapi import FastAPI
 
@@ -23,6 +25,8 @@ CLOSING_SECONDS = 5
 KEEP_ALIVE_SECONDS = 75
 """Longer than most proxies keep a connection, so that they never send on one that is closing."""
 
+logger = structlog.get_logger()
+
 
 def run_gateway(host: str, port: int, say: Callable[[str], None]) -> None:
     settings, access = load_settings(), load(Access)
@@ -31,6 +35,9 @@ def run_gateway(host: str, port: int, say: Callable[[str], None]) -> None:
             f"host: serving on {host!r}, beyond this machine, needs BRIEFWIRE_API_TOKEN"
         )
     configure_logs(settings.log_level or "info")
+    structlog.contextvars.bind_contextvars(service="gateway")
+    # Off a terminal the log is JSON, and a collector expects nothing else between its lines.
+    say = say if sys.stderr.isatty() else logger.info
     with bound(host, port) as listener:
         asyncio.run(until_signalled(_serve(settings, access, listener, say)))
 

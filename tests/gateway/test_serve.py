@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import socket
@@ -9,7 +10,7 @@ from tests.support.servers import until
 async def test_one_command_serves_researches_and_stops_cleanly(closed_web, briefwire, setenv):
     setenv(api_token=TOKEN, webhook_secret=SECRET, log_level="debug")
     command = await briefwire.start("serve", "--port", 0)
-    url = (await until(lambda: re.search(r"is at (\S+)\n", command.err)))[1]
+    url = (await until(lambda: re.search(r'is at (\S+)"', command.err)))[1]
 
     async with Caller(base_url=url, headers={"Authorization": f"Bearer {TOKEN}"}) as http:
         run = await http.start(callback_url=f"{closed_web.url}/hook-secret")
@@ -23,7 +24,7 @@ async def test_one_command_serves_researches_and_stops_cleanly(closed_web, brief
 
     assert events[-1].data["status"] == "complete"
     assert (result.code, result.out) == (0, "")
-    assert not re.search("Traceback|Warning", result.err), result.err
+    assert not any("exception" in json.loads(line) for line in result.err.splitlines())
     assert not re.search(f"{TOKEN}|{SECRET}|hook-secret", f"{events} {shown} {result.err}")
 
 
