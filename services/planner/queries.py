@@ -9,9 +9,12 @@ from briefwire.schemas.pages import SourceProfile
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Carried, PlannedQuery, query_key
 from briefwire.services.planner.plain import plain_plan
-from briefwire.text.terms import keywords
+from briefwire.services.planner.splitting import clauses
+from briefwire.text.names import proper_names
+from briefwire.text.terms import keywords, terms
 
 FEW_KEYWORDS = 4
+MOST_PIECES = 4
 
 
 Queries = dict[str, tuple[PlannedQuery, ...]]
@@ -27,7 +30,22 @@ def first_queries(run: ResearchAccepted, plan: Plan, memory: Memory | None) -> Q
         questions = [
             q.model_copy(update={"queries": (*q.queries, *again.get(q.id, ()))}) for q in questions
         ]
-    return _routed(run, plan, [*_own_words(run, plan), *questions], Carried())
+    return _routed(
+        run, plan, [*_own_words(run, plan), *_with_pieces(run, plan, questions)], Carried()
+    )
+
+
+def _with_pieces(
+    run: ResearchAccepted, plan: Plan, questions: list[SubQuestion]
+) -> list[SubQuestion]:
+    """One question that code could not split may still join several things, each with a page."""
+    question, *others = questions
+    if run.models or others:
+        return questions
+    names = proper_names(question.text, plan.language)[:MOST_PIECES]
+    parts = [c for c in clauses(question.text) if len(terms(c, plan.language)) > 1][:MOST_PIECES]
+    pieces = (piece for kind in (parts, names) if len(kind) > 1 for piece in kind)
+    return [question.model_copy(update={"queries": (*question.queries, *pieces)})]
 
 
 def next_queries(run: ResearchAccepted, plan: Plan, carried: Carried) -> Queries:

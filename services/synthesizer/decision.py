@@ -20,6 +20,8 @@ from briefwire.text.tokens import within
 
 MOST_NOTE_TOKENS = 1500
 MOST_QUERIES = 3
+MOST_LEADS = 8
+"""Queries in a round, shared by the sub-questions, when code follows names."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,13 +134,11 @@ def _aimed(round: Round, id: str, missing: str, proposed: Sequence[str]) -> Open
     """The gap with its new queries: the model's, or else the code's."""
     used = set(map(query_key, round.carried.queries_used))
 
-    def unused(queries: Sequence[str]) -> tuple[str, ...]:
-        return distinct_lines((q for q in queries if query_key(q) not in used), MOST_QUERIES)
+    def unused(queries: Sequence[str], most: int = MOST_QUERIES) -> tuple[str, ...]:
+        return distinct_lines((q for q in queries if query_key(q) not in used), most)
 
     question = next(question for question in round.plan.questions if question.id == id)
-    queries = (
-        unused(proposed)
-        or unused(question.queries)
-        or unused(followups(question, round.read, round.plan.language))
-    )
+    most = max(MOST_QUERIES, MOST_LEADS // len(round.plan.questions))
+    queries = unused(proposed) or unused(question.queries)
+    queries = queries or unused(followups(question, round.read, round.plan.language), most)
     return OpenQuestion(question=id, missing=missing, queries=queries)

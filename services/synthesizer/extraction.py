@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from briefwire.errors import BudgetSpent, TooLarge
+from briefwire.errors import BudgetSpent, Failure, TooLarge
 from briefwire.models.asking import Asker, Prompt
 from briefwire.models.material import clip
 from briefwire.schemas.events import ResearchAccepted
@@ -64,7 +64,10 @@ class ModelReader:
             first = await self._read(f"{step}-a", passages[:middle], halvings - 1)
             return first + await self._read(f"{step}-b", passages[middle:], halvings - 1)
         chosen = reply.findings[: self._most_findings]
-        return [found for one in chosen for found in self._findings(one, passages)]
+        findings = [found for one in chosen for found in self._findings(one, passages)]
+        if not findings and any(one.sentences for one in chosen):
+            raise Failure("the model named sentences that are not on the page")
+        return findings
 
     def _findings(self, chosen: PageFinding, passages: Sequence[Span]) -> Iterator[Finding]:
         questions = dict(enumerate(self.plan.questions, 1))

@@ -9,6 +9,7 @@ from briefwire.schemas.plan import Plan
 from briefwire.services.synthesizer.ranking import RankedPage
 from briefwire.services.synthesizer.sentences import standing_alone
 from briefwire.text.matching import Wanted
+from briefwire.text.terms import terms
 
 _MAX_FINDINGS = 48
 _ON_TOPIC = 0.4
@@ -16,6 +17,9 @@ _WEAKEST_SENTENCE = 0.2
 _WEAKEST_FIT = 0.3
 _BY_SUBJECT = 0.4
 _CERTAIN = 0.75
+_WHOLE = 0.95
+_LONG_QUESTION = 7
+"""From this many terms, a lone question may chain facts that no one sentence holds."""
 _LIKELY = 0.5
 
 
@@ -50,6 +54,12 @@ def open_questions(plan: Plan, extractions: Sequence[Extraction]) -> dict[str, s
     One certain finding covers a sub-question, and so do likely ones on two pages.
     """
     reasons = {question.id: _why_open(question.id, extractions) for question in plan.questions}
+    if len(plan.questions) == 1 and not any(e.by_model for e in extractions):
+        (question,) = plan.questions
+        fits = (finding.fit for extraction in extractions for finding in extraction.findings)
+        is_long = len(terms(question.text, plan.language)) >= _LONG_QUESTION
+        if is_long and max(fits, default=0) < _WHOLE and not reasons[question.id]:
+            reasons[question.id] = "No quote speaks of all that it asks."
     return {id: reason for id, reason in reasons.items() if reason}
 
 

@@ -91,10 +91,11 @@ async def test_a_plan_that_misses_the_topic_cannot_sink_the_run(system, model):
     assert "14 euros" in quotes(briefing)
 
 
-async def test_numbers_that_name_no_sentence_give_no_quote(system, model):
+async def test_numbers_that_name_no_sentence_leave_the_page_to_ranking(system, model):
     answer(model, "PageFindings", {"findings": [{"question": 1, "sentences": [0, -1, 999]}]})
 
     briefing = await system.research(depth="quick")
 
-    assert briefing.status == "no_evidence"
-    assert {request.step for request in model.of("llm")} == {"ResearchPlan", "PageFindings"}
+    assert briefing.status == "partial"
+    assert "sentences that are not on the page" in briefing.process.setbacks[0]
+    assert "14 euros" in quotes(briefing)

@@ -2,10 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from briefwire.models.lists import at_most
 from briefwire.schemas.briefing import Ruling
+
+# In the schema only: a small model would else fill the list with the quotes themselves.
+_Id = Annotated[str, Field(json_schema_extra={"pattern": "^e[0-9]{1,4}$"})]
 
 
 class _Reply(BaseModel):
@@ -15,7 +18,7 @@ class _Reply(BaseModel):
 class OutlineGroup(_Reply):
     section: int
     heading: str = ""
-    cites: list[str]
+    cites: list[_Id]
 
 
 class BriefingOutline(_Reply):
@@ -24,7 +27,7 @@ class BriefingOutline(_Reply):
 
 class _Sentence(_Reply):
     # The evidence comes first, so that the text is written from it and not the other way round.
-    cites: Annotated[list[str], at_most(6)]
+    cites: Annotated[list[_Id], at_most(6)]
     working: Annotated[list[str], at_most(4)] = []
     text: str
 

@@ -17,7 +17,7 @@ from briefwire.text.tokens import count_tokens
 
 Item = TypeVar("Item")
 
-_EVIDENCE_TOKENS = {"quick": 1900, "standard": 4400, "deep": 24_000}
+_EVIDENCE_TOKENS = {"quick": 1700, "standard": 4400, "deep": 24_000}
 _NOTE_TOKENS = {"quick": 600, "standard": 1600, "deep": 6000}
 _TOKENS_PER_QUESTION = 70
 """A playbook may ask dozens, and each needs a line."""

@@ -1,0 +1,153 @@
+"""Scores your own model on the evaluation sets. It makes real calls, and they cost real money.
+
+python -m benchmarks.model DATA [--questions 10] [--claims 60] [--depth quick]
+
+The model is the one that your settings name. Searches and pages stay on the closed web.
+"""
+
+import argparse
+import asyncio
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import AsyncIterator
+from datetime import date
+from pathlib import Path
+
+from benchmarks.closed_web.server import ClosedWeb
+from benchmarks.data import rows, spread
+from benchmarks.gold import found_parts
+from briefwire.bus.log import RunLog
+from briefwire.bus.pacing import Pacer
+from briefwire.client import Client
+from briefwire.connection import open_bus
+from briefwire.history import History
+from briefwire.models.access import Models, open_providers
+from briefwire.models.catalogue import describe_model
+from briefwire.models.endpoints import endpoints
+from briefwire.models.purse import Purse
+from briefwire.progress import spending
+from briefwire.schemas.briefing import Briefing, Usage
+from briefwire.schemas.findings import Extraction, Finding
+from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.plan import Plan, SubQuestion
+from briefwire.schemas.request import ResearchRequest
+from briefwire.schemas.terms import Budget
+from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
+from briefwire.services.reporter.writing.desk import Desk
+from briefwire.services.reporter.writing.drafts import Draft, Line, Part, Piece
+from briefwire.services.reporter.writing.layouts import layout_of
+from briefwire.services.reporter.writing.lines import check_in_code
+from briefwire.services.reporter.writing.review import Review
+from briefwire.services.synthesizer.passages import choose_passages
+from briefwire.settings import load_settings
+
+QUOTED_TOKENS = 600
+
+
+async def briefings(folder: Path, count: int, depth: str) -> AsyncIterator[tuple[dict, Briefing]]:
+    async with ClosedWeb(rows(folder / "documents.jsonl.gz")).running() as web:
+        os.environ.update(web.environment(model=False))
+        async with Client() as client:
+            for question in spread(rows(folder / "questions.jsonl.gz"), count):
+                run = await client.submit(question["question"], depth=depth, fresh=True)
+                briefing = await client.wait(run)
+                if briefing.status == "failed":
+                    raise SystemExit(briefing.process.stopped_because)
+                yield question, briefing
+
+
+def summary(made: list[Briefing]) -> str:
+    usage = sum((briefing.usage for briefing in made), Usage())
+    partial = sum(briefing.status != "complete" for briefing in made)
+    return f"{len(made)} runs, {partial} of them not complete; {spending(usage)} in all"
+
+
+async def trials(data: Path, count: int, depth: str) -> None:
+    done = [pair async for pair in briefings(data / "trials", count, depth)]
+    parts = [found_parts(q, "\n".join(e.quote for e in briefing.evidence)) for q, briefing in done]
+    found, total = map(sum, zip(*parts, strict=True))
+    print(f"trials: gold evidence cited {found}/{total}; {summary([b for _, b in done])}")
+
+
+async def frames(data: Path, count: int, depth: str) -> None:
+    """An answer counts if the opening section holds all of its words, which is strict."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"\w+", text.casefold()))
+
+    def opening(briefing: Briefing) -> str:
+        shown = "".join(section.model_dump_json() for section in briefing.sections[:1])
+        return " ".join(s.text for s in briefing.statements if f'"{s.id}"' in shown)
+
+    done = [pair async for pair in briefings(data / "frames", count, depth)]
+    right = sum(words(question["answer"]) <= words(opening(b)) for question, b in done)
+    print(f"frames: answers in the summary {right}/{len(done)}; {summary([b for _, b in done])}")
+
+
+async def passes(row: dict, models: Models) -> bool:
+    """The claim as a statement that cites its source's best passages, checked as in a run."""
+    page, plan = (
+        Page(text=row["source"]),
+        Plan(questions=(SubQuestion(id="q1", text=row["claim"]),)),
+    )
+    source = ReadPage(
+        id="s", via="", hit=Hit(url="document:source"), page=page, extraction=Extraction()
+    )
+    exhibits = [
+        Exhibit(f"e{n}", source, Finding(question="q1", start=start, end=end))
+        for n, (start, end) in enumerate(choose_passages(page, plan, "", QUOTED_TOKENS), 1)
+    ]
+    dossier = Dossier(
+        run="", request=ResearchRequest(topic=row["claim"]), today=date.today(), plan=plan
+    )
+    desk = Desk(dossier, exhibits, models.window("medium"))
+    line = Line(text=row["claim"], cites=tuple(e.id for e in exhibits), check="checked")
+    check_in_code(desk, line)
+    draft = Draft(Part(layout_of("landscape").sections[0]), [Piece("paragraph", [line])])
+    await Review(desk, row["id"], [draft]).judge(models)
+    if draft.failure:
+        raise SystemExit(draft.failure)
+    return line.approved
+
+
+async def wice(data: Path, count: int) -> None:
+    settings, claims = load_settings(), spread(rows(data / "wice/claims.jsonl.gz"), count)
+    async with open_bus(settings) as link:
+        providers = open_providers(settings, Pacer(link))
+        specs = {tier: await describe_model(one.endpoint) for tier, one in providers.items()}
+        log = RunLog(link, run := secrets.token_hex(8), run)
+        models = Models(log, 0, specs, providers, Purse(Budget(tokens=settings.max_budget_tokens)))
+        passed = [await passes(row, models) for row in claims]
+        usage = (await History().catch_up(log)).usage
+    kept = [ok for ok, row in zip(passed, claims, strict=True) if row["label"] == "supported"]
+    stopped = [
+        not ok for ok, row in zip(passed, claims, strict=True) if row["label"] != "supported"
+    ]
+    print(
+        f"wice, code and judge: supported claims passed {sum(kept)}/{len(kept)}, others stopped "
+        f"{sum(stopped)}/{len(stopped)}; {spending(usage)}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--questions", type=int, default=10, help="from each of two sets")
+    parser.add_argument("--claims", type=int, default=60)
+    parser.add_argument("--depth", default="quick")
+    options = parser.parse_args()
+    settings = load_settings()
+    if settings.nats_url or not endpoints(settings.lookup):
+        parser.error(
+            "set a model (BRIEFWIRE_MODEL or OPENROUTER_API_KEY), and no BRIEFWIRE_NATS_URL"
+        )
+    with tempfile.TemporaryDirectory() as os.environ["BRIEFWIRE_HOME"]:
+        asyncio.run(trials(options.data, options.questions, options.depth))
+        asyncio.run(frames(options.data, options.questions, options.depth))
+        asyncio.run(wice(options.data, options.claims))
+
+
+if __name__ == "__main__":
+    main()

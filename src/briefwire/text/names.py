@@ -1,0 +1,28 @@
+"""Proper names, as leads for a search. It knows them by their capitals."""
+
+import calendar
+import re
+
+from briefwire.text.sentences import split_sentences
+from briefwire.text.terms import terms
+
+_WORD = r"[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
+_NAME = re.compile(
+    rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:of |of the |de |van |von )?{_WORD}){{0,5}}"
+)
+_OF_THE_CALENDAR = frozenset((*calendar.month_name, *calendar.day_name))
+
+
+def proper_names(text: str, language: str) -> list[str]:
+    """Each once, in order. A lone word that opens a sentence has its capital in any case."""
+    names: dict[str, None] = {}
+    for start, end in split_sentences(text):
+        for match in _NAME.finditer(text[start:end]):
+            words = re.sub(r"['’]s?$", "", match[0]).split()
+            opens = match.start() == 0
+            if opens and (len(words) == 1 or not terms(words[0], language)):
+                words = words[1:]
+            name = " ".join(words)
+            if len(name) > 2 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(words):
+                names[name] = None
+    return list(names)
