@@ -1,10 +1,16 @@
 import re
 import sqlite3
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.lower()))
+
+
+@lru_cache(maxsize=400)
+def passages(text: str) -> list[tuple[str, set[str]]]:
+    return [(one, words(one)) for one in re.findall(r"(?s)\S.{0,400}(?=\s|$)", text) or [""]]
 
 
 class Corpus:
@@ -37,6 +43,6 @@ class Corpus:
         sql = "SELECT id FROM docs WHERE docs MATCH ? ORDER BY rank, id LIMIT ?"
         hits = []
         for (id,) in self._index.execute(sql, (expression, limit)).fetchall():
-            passages = re.findall(r"(?s)\S.{0,400}(?=\s|$)", self.documents[id]["text"]) or [""]
-            hits.append((self.documents[id], max(passages, key=lambda p: len(asked & words(p)))))
+            best, _ = max(passages(self.documents[id]["text"]), key=lambda p: len(asked & p[1]))
+            hits.append((self.documents[id], best))
         return hits

@@ -21,9 +21,9 @@ ENGAGEMENT_WEIGHT = 0.15
 RECENCY_WEIGHT = 0.1
 SAME_DOMAIN = 0.8
 SPARES_PER_PAGE = 2
-LEADING_WEIGHT = 2.0
+LEADING_WEIGHT = 3.0
 """A page that some search put first is read at greater length than the others."""
-MEAN_WEIGHT = 0.9
+MEAN_WEIGHT = 0.8
 """The instructions and the sub-questions take the rest of a page's tokens."""
 
 
