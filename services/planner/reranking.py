@@ -16,6 +16,9 @@ async def rerank(
     request = run.request
     if not run.models or request.depth == "quick" or request.playbook or len(ranked) <= wanted:
         return list(ranked)
+    if wanted < run.limits.pages_per_round:
+        # A few aimed queries rank well enough, and the call would be one more in series.
+        return list(ranked)
     shortlist, rest = ranked[: 2 * wanted], ranked[2 * wanted :]
     prompt, max_tokens = rerank_prompt(run, plan, shortlist, wanted), 50 + 5 * len(shortlist)
     size = count_tokens(prompt.instructions + prompt.material) + max_tokens
