@@ -20,13 +20,13 @@ logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Tools:
+class CallbackTools:
     http: httpx.AsyncClient
     secret: str | None = field(repr=False)
 
 
 @handler(ResearchEnded, waits=True, when_ended=True)
-async def call_back(ended: ResearchEnded, log: RunLog, tools: Tools) -> Later | None:
+async def call_back(ended: ResearchEnded, log: RunLog, tools: CallbackTools) -> Later | None:
     requested = await log.get(ResearchRequested)
     if not (requested and (url := requested.request.callback_url)):
         return None

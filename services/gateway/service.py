@@ -1,6 +1,6 @@
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
-from briefwire.services.gateway.handlers import Tools, call_back
+from briefwire.services.gateway.handlers import CallbackTools, call_back
 from briefwire.settings import load
 from briefwire.startup import Startup
 from briefwire.web.guard import guarded_client
@@ -12,4 +12,6 @@ CONCURRENCY = 64
 def workload(startup: Startup) -> Workload:
     http = guarded_client(startup.settings.allow_hosts)
     startup.closing.push_async_callback(http.aclose)
-    return Workload([Duty(call_back, Tools(http, load(WebhookSettings).secret), CONCURRENCY)])
+    return Workload(
+        [Duty(call_back, CallbackTools(http, load(WebhookSettings).secret), CONCURRENCY)]
+    )

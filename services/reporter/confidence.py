@@ -7,7 +7,8 @@ from briefwire.credibility import rate
 from briefwire.schemas.briefing import Contrast, Coverage, Level, Rating, Source
 from briefwire.services.reporter.dossier import Body, Dossier, ReadPage
 from briefwire.services.reporter.exhibits import Gathered
-from briefwire.services.reporter.wording import Wording, counted
+from briefwire.services.reporter.wording import Wording
+from briefwire.text.plurals import counted
 from briefwire.web.urls import host
 
 _LEVELS: tuple[Level, ...] = ("low", "medium", "high")

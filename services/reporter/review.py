@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from briefwire.schemas.briefing import Briefing, Review
 from briefwire.services.reporter.dossier import Dossier
-from briefwire.services.reporter.wording import counted
+from briefwire.text.plurals import counted
 
 _MANY = 1 / 3
 _MORE_SOURCES = "Add sources with --sources, or your own files with --documents."

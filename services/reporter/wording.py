@@ -38,9 +38,5 @@ class Wording:
         return next(allowed, f"Sub-question {self._questions.index(question) + 1}")
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _chunks(text: str) -> list[str]:
     return [chunk for word in text.casefold().split() if (chunk := word.strip(".,:;?!"))]

@@ -35,7 +35,7 @@ def clean_lines(text: str) -> str:
     return "\n".join(filter(None, map(one_line, text.splitlines())))
 
 
-def clip(text: str, limit: int) -> str:
+def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, cut between words unless that loses half of it."""
     line = one_line(text)
     if len(line) <= limit:

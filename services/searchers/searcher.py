@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from briefwire.errors import Failure, Unreadable
-from briefwire.services.searchers.prose import clip, storable
+from briefwire.services.searchers.prose import shorten, storable
 from briefwire.sources import Engagement, Hit, Mark, Page, Query, Reader, Source
 from briefwire.web.failures import as_failure
 from briefwire.web.urls import canonical, within
@@ -35,7 +35,7 @@ class Searcher:
 
     async def search(self, query: Query) -> list[Hit]:
         """The hits within the query's dates and domains, best first. Undated hits are kept."""
-        text = clip(query.text, self.profile.max_query_characters)
+        text = shorten(query.text, self.profile.max_query_characters)
         if not any(map(str.isalnum, text)):
             raise Failure("the query has no words to search for")
         distinct: dict[str, Hit] = {}
@@ -92,9 +92,9 @@ def _is_wanted(hit: Hit, query: Query) -> bool:
 def _capped(hit: Hit) -> Hit:
     return hit.model_copy(
         update={
-            "title": clip(hit.title, MAX_TITLE_CHARACTERS),
-            "snippet": clip(hit.snippet, MAX_SNIPPET_CHARACTERS),
-            "author": clip(hit.author, MAX_AUTHOR_CHARACTERS),
+            "title": shorten(hit.title, MAX_TITLE_CHARACTERS),
+            "snippet": shorten(hit.snippet, MAX_SNIPPET_CHARACTERS),
+            "author": shorten(hit.author, MAX_AUTHOR_CHARACTERS),
             "engagement": hit.engagement and _on_scale(hit.engagement),
             "key": storable(hit.key[:MAX_KEY_CHARACTERS]),
         }
@@ -111,8 +111,8 @@ def _completed(page: Page, hit: Hit) -> Page:
     return page.model_copy(
         update={
             "text": storable(page.text),
-            "title": clip(page.title or hit.title, MAX_TITLE_CHARACTERS),
-            "author": clip(page.author or hit.author, MAX_AUTHOR_CHARACTERS),
+            "title": shorten(page.title or hit.title, MAX_TITLE_CHARACTERS),
+            "author": shorten(page.author or hit.author, MAX_AUTHOR_CHARACTERS),
             "published": page.published or hit.published,
             "marks": tuple(map(_safe_mark, page.marks)),
         }
@@ -121,4 +121,4 @@ def _completed(page: Page, hit: Hit) -> Page:
 
 def _safe_mark(mark: Mark) -> Mark:
     url = mark.url if _is_web_address(mark.url) else ""
-    return Mark(start=mark.start, label=clip(mark.label, MAX_LABEL_CHARACTERS), url=url)
+    return Mark(start=mark.start, label=shorten(mark.label, MAX_LABEL_CHARACTERS), url=url)

@@ -24,6 +24,7 @@ from briefwire.schemas.internal import (
     RoundPlanned,
     StopRequested,
 )
+from briefwire.text.plurals import counted
 
 
 @dataclass
@@ -69,13 +70,13 @@ def account(event: Event) -> str:
             sources = ", ".join(source.name for source in event.sources) or "no source"
             return f"Searching {sources}, with {names or 'no model (quotes only)'}"
         case TopicDecomposed():
-            return f"Split the topic into {_count(len(event.plan.questions), 'sub-question')}"
+            return f"Split the topic into {counted(len(event.plan.questions), 'sub-question')}"
         case ResultsFound():
             hits = len({hit.url for result in event.results for hit in result.hits})
             trouble = next((result.reason for result in event.results if result.reason), "")
-            return f"{event.source}: {_count(hits, 'hit')}" + (f" ({trouble})" if trouble else "")
+            return f"{event.source}: {counted(hits, 'hit')}" + (f" ({trouble})" if trouble else "")
         case UrlsSelected():
-            return f"Round {event.round}: reading {_count(len(event.pages), 'page')}"
+            return f"Round {event.round}: reading {counted(len(event.pages), 'page')}"
         case ContentFetched() if event.problem:
             return f"Set aside {event.page.hit.url}: {event.problem}"
         case RoundDecided():
@@ -108,7 +109,3 @@ def _stage(event: Event) -> str:
         case ReportPublished() | ResearchEnded():
             return "Done"
     return ""
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -8,9 +8,10 @@ from briefwire.bus.log import RunLog
 from briefwire.errors import NotReady
 from briefwire.schemas.base import Record
 from briefwire.schemas.events import PlanApproved, TopicDecomposed
+from briefwire.schemas.fields import Words
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.plan import Plan, SubQuestion
-from briefwire.schemas.request import MAX_ANGLES, Words
+from briefwire.schemas.request import MAX_ANGLES
 from briefwire.validation import validated
 
 

@@ -11,7 +11,8 @@ from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from briefwire.errors import UsageError
-from briefwire.schemas.request import Names, Seconds, first_problem
+from briefwire.schemas.fields import Names, Seconds
+from briefwire.schemas.request import first_problem
 
 ENV_FILE = ".env"
 

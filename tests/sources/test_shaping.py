@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from briefwire.services.searchers.dates import parse_date, recency_bucket
 from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import Passage, clip, html_to_text, marked_page, one_line
+from briefwire.services.searchers.prose import Passage, html_to_text, marked_page, one_line, shorten
 from tests.support.searching import TODAY, passages
 
 FIRST = date(2026, 12, 1)
@@ -87,7 +87,7 @@ def test_broken_html_gives_clean_lines(pieces):
 
 @given(st.text(), st.integers(1, 40))
 def test_clipping_keeps_a_start_that_fits(text, limit):
-    clipped = clip(text, limit)
+    clipped = shorten(text, limit)
     assert len(clipped) <= limit
     assert one_line(text).startswith(clipped)
 

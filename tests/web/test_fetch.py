@@ -8,11 +8,11 @@ import httpx
 import pytest
 from aiohttp import web
 
-from briefwire.errors import Failure, Refused, Throttled, Transient, Unreadable
+from briefwire.errors import Failure, Gone, Refused, Throttled, Transient, Unreadable
 from briefwire.parsing.pool import Parser
 from briefwire.schemas.pages import Page
 from briefwire.web import USER_AGENT, fetch, hosts, robots
-from briefwire.web.fetch import Fetcher, Gone
+from briefwire.web.fetch import Fetcher
 from briefwire.web.guard import Forbidden, guarded_client
 from tests.support.files import pdf
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 
 from briefwire.services.searchers.dates import parse_date
-from briefwire.services.searchers.prose import clip
+from briefwire.services.searchers.prose import shorten
 from briefwire.services.searchers.queries import plain_words
 from briefwire.services.searchers.replies import Malformed, get
 from briefwire.sources import Context, Failure, Hit, Query, SourceProfile, Throttled
@@ -92,7 +92,7 @@ def _entries(body: bytes) -> list[Element]:
         raise Malformed("it is not an Atom feed")
     entries = feed.findall(f"{ATOM}entry")
     if len(entries) == 1 and _text(entries[0], "title") == "Error":
-        raise Failure(f"arXiv rejected the query: {clip(_text(entries[0], 'summary'), 100)}")
+        raise Failure(f"arXiv rejected the query: {shorten(_text(entries[0], 'summary'), 100)}")
     return entries
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from pydantic import BeforeValidator, Field
 
 from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import clip
+from briefwire.services.searchers.prose import shorten
 from briefwire.services.searchers.queries import plain_words
 from briefwire.services.searchers.replies import Amount, Item, Text, get, item, items, json_object
 from briefwire.sources import Context, Engagement, Failure, Hit, Page, Query, SourceProfile
@@ -116,7 +116,7 @@ def _quotable_markets(event: Event) -> list[Market]:
 
 def _hit(event: Event, markets: list[Market], today: date) -> Hit:
     sentences = [_sentence(market, event, today) for market in markets[:MAX_MARKETS]]
-    rules = clip(event.description, 1_000)
+    rules = shorten(event.description, 1_000)
     volume = event.volume or sum(market.traded for market in markets)
     return Hit(
         url=f"https://polymarket.com/event/{quote(event.slug, safe='')}",
@@ -137,8 +137,10 @@ def _sentence(market: Market, event: Event, today: date) -> str:
     pairs = list(zip(market.outcomes, market.prices, strict=True))
     if len(pairs) > MAX_OUTCOMES:
         pairs = sorted(pairs, key=lambda pair: -pair[1])[:MAX_OUTCOMES]
-    odds = " and ".join(f"{clip(name, 40)} at {round(price * 100, 2):g}%" for name, price in pairs)
+    odds = " and ".join(
+        f"{shorten(name, 40)} at {round(price * 100, 2):g}%" for name, price in pairs
+    )
     return (
         f"On {today}, with ${market.traded:,.0f} traded, Polymarket priced {odds} "
-        f"on the question: {clip(market.question or event.title, 200)}"
+        f"on the question: {shorten(market.question or event.title, 200)}"
     )

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from briefwire.services.searchers.dates import parse_date, recency_bucket
-from briefwire.services.searchers.prose import clip
+from briefwire.services.searchers.prose import shorten
 from briefwire.services.searchers.queries import primary_language, web_query
 from briefwire.services.searchers.replies import Item, Text, at, get, items, json_object
 from briefwire.sources import Context, Hit, NotConfigured, Query, Refused, SourceProfile, Transient
@@ -39,7 +39,7 @@ class SearXNG:
         reply = json_object(response)
         results = items(Result, reply.get("results"))
         if not results and (silent := reply.get("unresponsive_engines")):
-            names = clip(", ".join(str(at(engine, 0)) for engine in silent), 100)
+            names = shorten(", ".join(str(at(engine, 0)) for engine in silent), 100)
             raise Transient(f"SearXNG gave nothing, and some engines did not answer: {names}")
         return [
             Hit(

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from briefwire.errors import Unreadable
-from briefwire.services.searchers.prose import Passage, clip, marked_page
+from briefwire.services.searchers.prose import Passage, marked_page, shorten
 from briefwire.services.searchers.queries import plain_words, primary_language
 from briefwire.services.searchers.replies import (
     Count,
@@ -101,7 +101,7 @@ class Wikipedia:
         )
         reply = json_object(response)
         if "error" in reply:
-            raise _failure(clip(str(at(reply, "error", "code")), 60))
+            raise _failure(shorten(str(at(reply, "error", "code")), 60))
         if "query" in reply:
             return at(reply, "query", "pages")
         if "batchcomplete" in reply:

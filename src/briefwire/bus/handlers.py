@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from briefwire.bus.log import E, RunLog
 from briefwire.schemas.event import Event
 
-Tools = TypeVar("Tools")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,13 @@ class Later:
 
 
 @dataclass(frozen=True)
-class Handler(Generic[E, Tools]):
+class Handler(Generic[E, T]):
     """A step that may be run any number of times on one event, and leaves one result."""
 
     name: str
     consumes: type[E]
     emits: tuple[type[Event], ...]
-    handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]
+    handle: Callable[[E, RunLog, T], Awaitable[Later | None]]
     give_up: Callable[[E, RunLog, str], Awaitable[object]] | None
     """Publishes a failed part after the last attempt. Without it, the run is stopped."""
     waits: bool
@@ -34,7 +34,7 @@ class Handler(Generic[E, Tools]):
     when_ended: bool
     """It runs even after the end, unless the run was deleted. Giving up on it stops nothing."""
 
-    async def __call__(self, event: E, log: RunLog, tools: Tools) -> Later | None:
+    async def __call__(self, event: E, log: RunLog, tools: T) -> Later | None:
         return await self.handle(event, log, tools)
 
 
@@ -46,10 +46,10 @@ def handler(
     when_stopped: bool = False,
     when_ended: bool = False,
     name: str = "",
-) -> Callable[[Callable[[E, RunLog, Tools], Awaitable[Later | None]]], Handler[E, Tools]]:
+) -> Callable[[Callable[[E, RunLog, T], Awaitable[Later | None]]], Handler[E, T]]:
     """Declare a handler: the event that it consumes, then those that it may emit."""
 
-    def declare(handle: Callable[[E, RunLog, Tools], Awaitable[Later | None]]) -> Handler[E, Tools]:
+    def declare(handle: Callable[[E, RunLog, T], Awaitable[Later | None]]) -> Handler[E, T]:
         label = name or handle.__name__.replace("_", "-")
         return Handler(label, consumes, emits, handle, give_up, waits, when_stopped, when_ended)
 

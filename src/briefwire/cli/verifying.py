@@ -6,8 +6,9 @@ from pathlib import Path
 
 from briefwire.checking.verify import standing, verify
 from briefwire.cli.terminal import one_line, show
-from briefwire.errors import BriefwireError, Failure, UsageError
+from briefwire.errors import BriefwireError, Failure, Gone, UsageError
 from briefwire.schemas.briefing import Briefing, Source
+from briefwire.text.plurals import counted
 from briefwire.validation import validated
 
 
@@ -17,8 +18,8 @@ def verify_file(file: Path, live: bool) -> int:
     for failure in failures:
         show(f"FAILED {failure}")
     checked = (
-        f"{len(briefing.statements)} statements, {len(briefing.evidence)} quotes and "
-        f"{len(briefing.sources)} sources"
+        f"{counted(len(briefing.statements), 'statement')}, "
+        f"{counted(len(briefing.evidence), 'quote')} and {counted(len(briefing.sources), 'source')}"
     )
     show(f"Failures: {len(failures)}, in {checked}." if failures else f"Verified {checked}.")
     fallen = asyncio.run(_look_again(briefing)) if live else 0
@@ -45,7 +46,6 @@ def _open(file: Path) -> Briefing:
 async def _look_again(briefing: Briefing) -> int:
     """How many quotes have left their pages. A page that cannot be reached decides nothing."""
     from briefwire.cli.rereading import reader
-    from briefwire.web.fetch import Gone
 
     async def look(source: Source) -> tuple[str, dict[str, bool]]:
         try:

@@ -15,8 +15,6 @@ from briefwire.web.download import Reply, download, http_url
 from briefwire.web.failures import status_failure
 from briefwire.web.hosts import Hosts
 
-__all__ = ["Fetcher", "Gone"]
-
 MAX_BODY_BYTES = 25 * 2**20
 MAX_REDIRECTS = 8
 MAX_WAIT_SECONDS = 60

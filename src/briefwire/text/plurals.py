@@ -1,0 +1,3 @@
+def counted(number: int, noun: str) -> str:
+    """Such as "1 page" or "1,200 pages", for messages that are always in English."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
