@@ -92,6 +92,11 @@ class UrlsSelected(Event):
     left: Budget
     setback: str = ""
 
+    @property
+    def candidates(self) -> tuple[Assignment, ...]:
+        """The pages and all of their spares."""
+        return (*self.pages, *(spare for dealt in self.spares.values() for spare in dealt))
+
 
 class ContentFetched(Event):
     """One page has been read and stored, or could not be."""

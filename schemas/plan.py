@@ -1,5 +1,14 @@
+from typing import Annotated
+
+from pydantic import AfterValidator
+
 from briefwire.schemas.base import Record
 from briefwire.schemas.fields import Category
+
+MAX_QUERY_CHARACTERS = 1000
+"""A round's queries are repeated for each source, and must all fit in one event."""
+
+QueryText = Annotated[str, AfterValidator(lambda text: text[:MAX_QUERY_CHARACTERS])]
 
 
 class SubQuestion(Record):
@@ -9,8 +18,8 @@ class SubQuestion(Record):
     """A short heading, where the caller named the angle."""
     terms: tuple[str, ...] = ()
     """Synonyms and translations that help to rank sentences."""
-    queries: tuple[str, ...] = ()
-    keywords: str = ""
+    queries: tuple[QueryText, ...] = ()
+    keywords: QueryText = ""
     """A few words, for sources that cannot take a sentence."""
     sources: tuple[str, ...] = ()
     """The specialised sources that suit this question."""

@@ -13,11 +13,7 @@ from pydantic import (
 )
 
 from briefwire.schemas.base import Record
-from briefwire.schemas.fields import Category as Category
-from briefwire.schemas.fields import Days, Domains, Language, Text
-from briefwire.schemas.fields import Names as Names
-from briefwire.schemas.fields import Seconds as Seconds
-from briefwire.schemas.fields import Words as Words
+from briefwire.schemas.fields import Category, Days, Domains, Language, Names, Seconds, Text, Words
 from briefwire.schemas.playbook import Playbook, built_in
 
 MAX_REQUEST_BYTES = 256 * 1024
@@ -93,9 +89,10 @@ class ResearchRequest(Record):
         if self.playbook:
             self.playbook.check_inputs(self.inputs)
         if self.playbook and (self.angles or self.category):
-            raise ValueError("a playbook brings its own angles and layout; leave out the others")
+            field = "angles" if self.angles else "category"
+            raise ValueError(f"{field}: leave it out; a playbook has its own angles and layout")
         if self.inputs and not self.playbook:
-            raise ValueError("inputs are for a playbook, and none is given")
+            raise ValueError("inputs: is for a playbook, and none is given")
         return self
 
     @model_validator(mode="after")

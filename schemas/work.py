@@ -65,6 +65,13 @@ class Claim(Record):
     round: int
 
 
+class Taker(Record):
+    """Which page took one of the allowances that a round's rechecks share, kept in KV."""
+
+    version: int = 1
+    page: str
+
+
 def query_key(text: str) -> frozenset[str]:
     """Equal for queries that differ only in case, punctuation or the order of words."""
     return frozenset(re.findall(r"\w+", text.casefold()))

@@ -3,7 +3,6 @@ from dataclasses import dataclass
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
 from briefwire.reading import Stopwatch, give_up_page, read_assigned
-from briefwire.rereading import unless_gone
 from briefwire.schemas.events import ContentFetched
 from briefwire.schemas.internal import PageAssigned
 from briefwire.schemas.pages import Page
@@ -11,13 +10,13 @@ from briefwire.web.fetch import Fetcher
 
 
 @dataclass(frozen=True)
-class Tools:
+class FetchTools:
     fetcher: Fetcher
     grace: float
 
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
-async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
+async def read(task: PageAssigned, log: RunLog, tools: FetchTools) -> None:
     url, known = task.page.hit.url, task.page.known
 
     async def fetch(stopwatch: Stopwatch) -> Page:
@@ -28,7 +27,7 @@ async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
             await tools.fetcher.fetch_if_changed(url, before.validator, waiting=stopwatch) or before
         )
 
-    await read_assigned(task, log, lambda watch: unless_gone(task.page, fetch(watch)), tools.grace)
+    await read_assigned(task, log, fetch, tools.grace)
 
 
 HANDLERS = (read,)

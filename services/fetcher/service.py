@@ -1,7 +1,7 @@
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
 from briefwire.schemas.work import FETCHER
-from briefwire.services.fetcher.handlers import Tools, read
+from briefwire.services.fetcher.handlers import FetchTools, read
 from briefwire.startup import Startup
 from briefwire.web.fetch import Fetcher
 from briefwire.web.guard import guarded_client
@@ -25,5 +25,5 @@ def workload(startup: Startup) -> Workload:
         pace=startup.pacer.wait,
         fallback=fallback,
     )
-    tools = Tools(fetcher, settings.straggler_grace)
+    tools = FetchTools(fetcher, settings.straggler_grace)
     return Workload([Duty(read, tools, settings.fetch_concurrency, part=f"{FETCHER}.*")])

@@ -40,7 +40,7 @@ async def accept(
     discovers = discovery_for(request) is not None
     if discovers and not models and request.playbook and request.playbook.subjects:
         name = request.playbook.subjects.input
-        raise UsageError(f"no model is set that could find the {name}, so list them")
+        raise UsageError(f"inputs: no model is set that could find the {name}, so list them")
     rounds, pages, tokens = DEPTHS[request.depth]
     sources, unavailable = _sources(request, settings, searchers)
     return ResearchAccepted(

@@ -8,8 +8,8 @@ from briefwire.errors import Failure, TooLarge
 from briefwire.models.asking import Asker, Prompt
 from briefwire.models.material import clip, distinct_lines
 from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.fields import Category
 from briefwire.schemas.plan import Plan, SubQuestion
-from briefwire.schemas.request import Category
 from briefwire.services.planner.plain import MAX_QUESTIONS
 from briefwire.services.planner.prompts import PlannedQuestion, ResearchPlan, plan_prompt
 from briefwire.text.overlap import repeats

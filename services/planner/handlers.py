@@ -19,8 +19,9 @@ from briefwire.schemas.events import (
     UrlsSelected,
 )
 from briefwire.schemas.internal import PageAssigned, RoundPlanned, SearchClosed, StopRequested
-from briefwire.schemas.work import Assignment, Carried, Claim
+from briefwire.schemas.work import Assignment, Carried
 from briefwire.services.planner.admission import admit, keep_time
+from briefwire.services.planner.assigning import allowances_of, fitted, taken_before
 from briefwire.services.planner.continuing import only_news, to_recheck
 from briefwire.services.planner.decomposition import model_plan
 from briefwire.services.planner.plain import plain_plan
@@ -116,8 +117,7 @@ async def _search_so_far(log: RunLog, planned: RoundPlanned) -> SearchClosed:
 async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     found = [await log.require(ResultsFound, event.round, source) for source in event.arrived]
-    claims = await log.state.items(Claim, "url.*")
-    taken = {key.removeprefix("url.") for key, claim in claims.items() if claim.round < event.round}
+    taken = await taken_before(log, event.round)
     ranked = await asyncio.to_thread(rank, run, planned.plan.language, found, taken)
     rechecks: list[Assignment] = []
     if memory := await recalled(log):
@@ -131,17 +131,15 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     )
     ranked, left = reranked or ranked, planned.left - models.purse.spent
     pages = [*shared_out(ranked[:count]), *rechecks]
-    shares = allowances.for_pages(run, left, len(pages))
-    await log.publish(
-        UrlsSelected(
-            round=event.round,
-            pages=tuple(pages),
-            spares=deal_spares(ranked[:count], ranked[count:]),
-            allowances={page.id: share for page, share in zip(pages, shares, strict=True)},
-            left=left,
-            setback=setback,
-        )
+    selected = UrlsSelected(
+        round=event.round,
+        pages=tuple(pages),
+        spares=deal_spares(ranked[:count], ranked[count:]),
+        allowances=allowances_of(run, left, pages),
+        left=left,
+        setback=setback,
     )
+    await log.publish(fitted(selected))
 
 
 @handler(UrlsSelected, PageAssigned)

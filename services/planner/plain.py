@@ -3,8 +3,10 @@
 import re
 from itertools import pairwise
 
+from briefwire.models.material import lead_in
+from briefwire.schemas.fields import Category
 from briefwire.schemas.plan import Plan, SubQuestion
-from briefwire.schemas.request import Angle, Category, ResearchRequest
+from briefwire.schemas.request import Angle, ResearchRequest
 from briefwire.services.planner.splitting import Part, aspect, options, split_topic
 from briefwire.text.language import guess_language
 from briefwire.text.terms import keywords
@@ -41,7 +43,7 @@ def plain_plan(request: ResearchRequest) -> Plan:
 
 
 def _angle(angle: Angle, topic: str) -> Part:
-    named = f"{topic}: {angle.name}"
+    named = f"{lead_in(topic)}: {angle.name}"
     return Part(f"{named}. {angle.prompt}" if angle.prompt else named, angle.name)
 
 

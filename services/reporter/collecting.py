@@ -12,9 +12,11 @@ from briefwire.schemas.events import (
     TopicDecomposed,
     UrlsSelected,
 )
+from briefwire.schemas.findings import Extraction
 from briefwire.schemas.internal import ReadingClosed
 from briefwire.schemas.memory import Memory
 from briefwire.schemas.pages import Page
+from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
 from briefwire.services.reporter.dossier import Previous, ReadPage, UnreadPage
 
@@ -53,19 +55,22 @@ async def previous_of(history: History, log: RunLog) -> Previous | None:
 
 
 async def collect_pages(
-    history: History, parts: Sequence[Part], log: RunLog, previous: Previous | None
+    history: History, parts: Sequence[Part], log: RunLog, previous: Previous | None, plan: Plan
 ) -> Collected:
     collected = Collected()
     for round, page, extracted in parts:
         fetched = history.get(ContentFetched, round, page.id)
         if fetched and extracted and not extracted.problem:
             collected.unread.pop(page.id, None)
+            extraction = _with_earlier(
+                extracted.extraction, fetched.snapshot, collected.read.get(page.id)
+            )
             collected.read[page.id] = ReadPage(
                 id=page.id,
                 via=page.via,
                 hit=page.hit,
                 page=await log.load(Page, fetched.snapshot),
-                extraction=extracted.extraction,
+                extraction=extraction,
                 snapshot=fetched.snapshot,
                 revisions=extracted.revisions,
             )
@@ -78,11 +83,19 @@ async def collect_pages(
                 id=page.id, via=page.via, hit=page.hit, problem=problem
             )
     if previous:
-        _keep_unreachable(collected, previous)
+        _keep_unreachable(collected, previous, plan)
     return collected
 
 
-def _keep_unreachable(collected: Collected, previous: Previous) -> None:
+def _with_earlier(extraction: Extraction, snapshot: str, earlier: ReadPage | None) -> Extraction:
+    """A page that is read again for a playbook's subjects keeps what it gave the first time."""
+    if not earlier or earlier.snapshot != snapshot:
+        return extraction
+    findings = dict.fromkeys((*extraction.findings, *earlier.extraction.findings))
+    return extraction.model_copy(update={"findings": tuple(findings)})
+
+
+def _keep_unreachable(collected: Collected, previous: Previous, plan: Plan) -> None:
     """A page that cannot be reached today has withdrawn nothing, so its last snapshot stands."""
     for known in previous.memory.pages:
         page = known.page
@@ -92,11 +105,24 @@ def _keep_unreachable(collected: Collected, previous: Previous) -> None:
                 via=page.via,
                 hit=page.hit,
                 page=previous.pages[page.id],
-                extraction=known.extraction,
+                extraction=_refiled(known.extraction, previous.memory.plan, plan),
                 snapshot=known.snapshot,
             )
-            problem = getattr(collected.unread.pop(page.id, None), "problem", STOPPED)
+            unread = collected.unread.pop(page.id, None)
+            problem = unread.problem if unread else STOPPED
             reason = f"It is quoted as it was last read: {problem}."
             collected.not_rechecked.append(
                 Gap(subject=kept.title, reason=reason, kind="not_rechecked")
             )
+
+
+def _refiled(extraction: Extraction, before: Plan, now: Plan) -> Extraction:
+    """A reviewer's edit renumbers the sub-questions, and may remove some."""
+    if before == now:
+        return extraction
+    by_text = {question.text: question.id for question in now.questions}
+    ids = {question.id: by_text.get(question.text, "") for question in before.questions}
+    findings = (
+        f.model_copy(update={"question": ids.get(f.question, "")}) for f in extraction.findings
+    )
+    return extraction.model_copy(update={"findings": tuple(findings)})

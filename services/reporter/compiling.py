@@ -46,7 +46,7 @@ async def compile_dossier(history: History, log: RunLog, stop: StopRequested | N
     plan = _last_plan(history)
     results = list(_results(history))
     parts, previous = list(parts_of(history)), await previous_of(history, log)
-    collected = await collect_pages(history, parts, log, previous)
+    collected = await collect_pages(history, parts, log, previous, plan)
     pages, request = tuple(collected.read.values()), requested.request
     decided = history.all(RoundDecided)
     last = decided[-1] if decided else RoundDecided(go_on=False, reason="")

@@ -64,10 +64,10 @@ def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: st
 
 
 def _known_pages(history: History, dossier: Dossier, briefing: Briefing) -> tuple[KnownPage, ...]:
-    assigned: dict[str, Assignment] = {}
-    for selected in history.all(UrlsSelected):
-        spares = (spare for dealt in selected.spares.values() for spare in dealt)
-        assigned |= {page.id: page for page in (*spares, *selected.pages)}
+    # A refresh that is stopped before it selects anything still has the pages that it knew.
+    before = dossier.previous.memory.pages if dossier.previous else ()
+    assigned = {known.page.id: known.page for known in before}
+    assigned |= {page.id: page for one in history.all(UrlsSelected) for page in one.candidates}
     cited = defaultdict(list)
     for evidence in briefing.evidence:
         cited[evidence.source].append((evidence.start, evidence.end))
@@ -93,12 +93,15 @@ def _known(page: ReadPage, assignment: Assignment, cited: Sequence[tuple[int, in
 
 
 def _followups(history: History, before: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    asked = defaultdict(list, {question: list(queries) for question, queries in before.items()})
+    asked = defaultdict(list)
     for planned in history.all(RoundPlanned)[1:]:
         for query in (query for queries in planned.queries.values() for query in queries):
             asked[query.question].append(query.text)
+    for question, queries in before.items():
+        asked[question] += queries
     return {question: _latest(queries, MOST_FOLLOWUPS) for question, queries in asked.items()}
 
 
 def _latest(items: Iterable[str], most: int = MOST_HITS) -> tuple[str, ...]:
+    """`items` has this run's before those that were remembered."""
     return tuple(dict.fromkeys(items))[:most]

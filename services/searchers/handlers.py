@@ -15,17 +15,18 @@ from briefwire.bus.pacing import Pacer
 from briefwire.digests import short_hash
 from briefwire.errors import Failure, Refused, Unanswered
 from briefwire.reading import Stopwatch, give_up_page, read_assigned
-from briefwire.rereading import unless_gone
 from briefwire.schemas.briefing import Usage
-from briefwire.schemas.events import (
-    ContentFetched,
-    QueriesPlanned,
-    ResultsFound,
-)
-from briefwire.schemas.internal import PageAssigned
+from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResultsFound
+from briefwire.schemas.internal import PageAssigned, SearchClosed
 from briefwire.schemas.pages import Hit, Page
 from briefwire.schemas.work import PlannedQuery, QueryResult
-from briefwire.services.searchers.results import answered, failed, give_up_search, query_maker
+from briefwire.services.searchers.results import (
+    answered,
+    failed,
+    fitted,
+    give_up_search,
+    query_maker,
+)
 from briefwire.services.searchers.searcher import Searcher
 from briefwire.services.searchers.uploaded import read_document, search_documents
 from briefwire.settings import Settings
@@ -38,7 +39,7 @@ _HITS = TypeAdapter(tuple[Hit, ...])
 
 
 @dataclass(frozen=True)
-class Tools:
+class SourceTools:
     searcher: Searcher
     pacer: Pacer
     settings: Settings
@@ -61,7 +62,9 @@ class Tools:
 
 
 @handler(QueriesPlanned, ResultsFound, give_up=give_up_search)
-async def search(event: QueriesPlanned, log: RunLog, tools: Tools) -> None:
+async def search(event: QueriesPlanned, log: RunLog, tools: SourceTools) -> None:
+    if await log.has(SearchClosed, event.round):
+        return
     shape = await query_maker(log, event, MOST_HITS)
     refusals: list[Refused] = []
 
@@ -88,19 +91,19 @@ async def search(event: QueriesPlanned, log: RunLog, tools: Tools) -> None:
             return failed(planned, failure)
 
     results = tuple(await asyncio.gather(*map(run, event.queries)))
-    refused = bool(refusals)
-    await log.publish(
-        ResultsFound(round=event.round, source=event.source, results=results, refused=refused)
+    found = ResultsFound(
+        round=event.round, source=event.source, results=results, refused=bool(refusals)
     )
+    await log.publish(fitted(found))
 
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
-async def read(task: PageAssigned, log: RunLog, tools: Tools) -> None:
+async def read(task: PageAssigned, log: RunLog, tools: SourceTools) -> None:
     async def attempt(stopwatch: Stopwatch) -> Page:
         shares_quota = tools.searcher.profile.reads_count
         async with tools.turn() if shares_quota else contextlib.nullcontext():
             stopwatch(True)
-            return await unless_gone(task.page, tools.in_time(tools.searcher.read(task.page.hit)))
+            return await tools.in_time(tools.searcher.read(task.page.hit))
 
     await read_assigned(task, log, attempt, tools.settings.straggler_grace)
 

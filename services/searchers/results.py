@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from briefwire.bus.log import RunLog
+from briefwire.bus.log import RunLog, fits
 from briefwire.errors import Failure, describe
 from briefwire.schemas.events import QueriesPlanned, ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import RoundPlanned
@@ -43,6 +43,16 @@ def answered(query: PlannedQuery, hits: Sequence[Hit]) -> QueryResult:
 
 def failed(query: PlannedQuery, failure: Failure) -> QueryResult:
     return QueryResult(**query.model_dump(), outcome=failure.kind, reason=describe(failure))
+
+
+def fitted(found: ResultsFound) -> ResultsFound:
+    """Without the lowest hits of each query, if that is what it takes to fit in an event."""
+    most = max((len(result.hits) for result in found.results), default=0)
+    while most > 1 and not fits(found):
+        most = most * 3 // 4
+        results = (r.model_copy(update={"hits": r.hits[:most]}) for r in found.results)
+        found = found.model_copy(update={"results": tuple(results)})
+    return found
 
 
 async def give_up_search(event: QueriesPlanned, log: RunLog, reason: str) -> None:

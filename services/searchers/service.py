@@ -8,7 +8,7 @@ from briefwire.errors import Failure, NotConfigured
 from briefwire.policy import DOCUMENTS
 from briefwire.schemas.pages import SourceProfile
 from briefwire.services.searchers import documents
-from briefwire.services.searchers.handlers import Tools, read, search
+from briefwire.services.searchers.handlers import SourceTools, read, search
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.uploaded import Library, read_document, search_documents
 from briefwire.startup import Startup
@@ -35,7 +35,7 @@ def workload(startup: Startup) -> Workload:
             )
             continue
         startup.closing.push_async_callback(searcher.aclose)
-        tools = Tools(searcher, startup.pacer, settings)
+        tools = SourceTools(searcher, startup.pacer, settings)
         load.duties.append(duty := Duty(search, tools, settings.search_concurrency, part=name))
         load.signs[duty.name] = Sign(source=searcher.profile)
         if searcher.profile.reads:

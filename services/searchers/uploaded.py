@@ -8,12 +8,11 @@ from briefwire.bus.log import RunLog
 from briefwire.errors import Failure
 from briefwire.parsing.pool import Parser
 from briefwire.reading import Stopwatch, give_up_page, read_assigned
-from briefwire.rereading import unless_gone
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import PageAssigned
 from briefwire.schemas.pages import Manifest, Page, Skipped
 from briefwire.services.searchers.documents import Documents
-from briefwire.services.searchers.results import answered, give_up_search, query_maker
+from briefwire.services.searchers.results import answered, fitted, give_up_search, query_maker
 from briefwire.uploads import Upload
 
 MOST_HITS = 300
@@ -45,18 +44,17 @@ async def search_documents(event: QueriesPlanned, log: RunLog, library: Library)
     if unlisted := skipped[MOST_LISTED:]:
         others = Skipped(name=f"{len(unlisted):,} more files", reason="they could not be read")
         skipped[MOST_LISTED:] = [others]
-    await log.publish(
-        ResultsFound(
-            round=event.round, source=event.source, results=(*results,), skipped=(*skipped,)
-        )
+    found = ResultsFound(
+        round=event.round, source=event.source, results=(*results,), skipped=(*skipped,)
     )
+    await log.publish(fitted(found))
 
 
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page, name="read")
 async def read_document(task: PageAssigned, log: RunLog, library: Library) -> None:
     async def attempt(_: Stopwatch) -> Page:
         _manifest, documents = await library.open(log)
-        return await unless_gone(task.page, documents.read(task.page.hit))
+        return await documents.read(task.page.hit)
 
     # The user's own file is worth waiting for, and the parser has a time limit.
     await read_assigned(task, log, attempt, grace=None)

@@ -18,9 +18,10 @@ from briefwire.schemas.events import (
 from briefwire.schemas.internal import ReadingClosed, RoundPlanned, StopRequested
 from briefwire.schemas.pages import Page
 from briefwire.services.synthesizer.decision import model_review, plain_review, reason_to_stop
-from briefwire.services.synthesizer.discovery import with_found_subjects
+from briefwire.services.synthesizer.discovery import no_subjects, with_found_subjects
 from briefwire.services.synthesizer.pages import PageReader
 from briefwire.services.synthesizer.rounds import last_part, left_after_reading, load_round, owed_by
+from briefwire.services.synthesizer.sharing import take_allowance
 from briefwire.tools import Tools
 
 
@@ -31,21 +32,21 @@ async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) ->
             page=event.page.id,
             problem=event.problem or f"its findings could not be extracted: {reason}",
             replaced_by=event.replaced_by,
-            spent=event.allowance if event.snapshot else event.allowance * 0,
+            spent=await take_allowance(log, event) if event.snapshot else event.allowance * 0,
         )
     )
 
 
 @handler(ContentFetched, FindingsExtracted, StopRequested, give_up=give_up_extraction)
 async def extract(event: ContentFetched, log: RunLog, tools: Tools) -> None:
+    if await log.has(ReadingClosed, event.round):
+        return
     if not event.snapshot:
         await give_up_extraction(event, log, event.problem)
         return
     run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     page = await log.load(Page, event.snapshot)
-    models = tools.models(log, run, event.round, event.allowance)
-    extracted = await PageReader(log, run, planned.plan, event, page, models).findings()
-    await log.publish(extracted.model_copy(update={"spent": models.purse.spent}))
+    await log.publish(await PageReader(log, run, planned.plan, event, page, tools).findings())
 
 
 @handler(FindingsExtracted, ReadingClosed)
@@ -105,7 +106,7 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
             open=carried.open,
             plan=plan,
             left=left,
-            setback=setback or shortfall,
+            setback=setback or shortfall or (no_subjects(round) if reason else ""),
         )
     )
 

@@ -75,12 +75,9 @@ async def left_after_reading(log: RunLog, closed: ReadingClosed) -> Budget:
     left = selected.left
     for extracted in await _extracted(log, closed):
         left -= extracted.spent
-    for id, allowance in selected.allowances.items():
-        if not {id, *(spare.id for spare in selected.spares.get(id, ()))}.isdisjoint(
-            closed.missing
-        ):
-            left -= allowance
-    return left
+    # Allowances are equal or nothing, and a recheck with nothing may have taken another's.
+    share = max(selected.allowances.values(), key=lambda one: one.tokens, default=Budget())
+    return left - share * len(closed.missing)
 
 
 async def _extracted(log: RunLog, closed: ReadingClosed) -> list[FindingsExtracted]:

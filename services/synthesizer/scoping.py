@@ -11,7 +11,7 @@ from briefwire.schemas.plan import Plan, SubQuestion
 
 def narrowed(plan: Plan, page: Page, hit: Hit, today: date) -> Plan:
     """The sub-questions that this page can bear on at all."""
-    named = set(names_in(f"{hit.url} {hit.title} {page.title} {page.text}", plan.subjects))
+    named = set(mentions(f"{hit.url} {hit.title} {page.title} {page.text}", plan.subjects))
     published = page.published or hit.published
 
     def can_bear(question: SubQuestion) -> bool:
@@ -32,8 +32,8 @@ def attributed(extraction: Extraction, plan: Plan, page: Page) -> Extraction:
         question = by_id.get(finding.question)
         if question is None or not question.subject:
             return finding
-        inside = names_in(page.text[finding.start : finding.end], plan.subjects)
-        before = names_in(f"{page.title} {page.text[: finding.start]}", plan.subjects)
+        inside = mentions(page.text[finding.start : finding.end], plan.subjects)
+        before = mentions(f"{page.title} {page.text[: finding.start]}", plan.subjects)
         subject = next(iter(inside or before[-1:]), "")
         id = by_angle.get((subject, question.angle))
         return finding.model_copy(update={"question": id}) if id else None
@@ -43,7 +43,7 @@ def attributed(extraction: Extraction, plan: Plan, page: Page) -> Extraction:
     )
 
 
-def names_in(text: str, names: Sequence[str]) -> list[str]:
+def mentions(text: str, names: Sequence[str]) -> list[str]:
     """Each mention, in order. "Acme Labs" is not a mention of "Acme" if both are names."""
     by_key = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
     pattern = rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, by_key))})(?![a-z0-9])"

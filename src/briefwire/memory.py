@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import unicodedata
-from datetime import timedelta
 
 from briefwire.bus import streams
 from briefwire.bus.blobs import MissingContent
@@ -87,12 +86,16 @@ def _topics(log: RunLog) -> Bucket:
 
 
 def _within_window(memory: Memory, run: ResearchAccepted) -> Memory:
-    """A page that has grown too old for the run's window leaves quietly: nothing was withdrawn."""
-    if not run.request.recency:
-        return memory
-    since = run.today - timedelta(days=run.request.recency)
-    pages = tuple(p for p in memory.pages if (p.page.hit.published or since) >= since)
-    return memory.model_copy(update={"pages": pages})
+    """What has grown too old for the run or its sub-question leaves quietly, not as withdrawn."""
+    periods = {question.id: question.recency for question in memory.plan.questions}
+    pages = []
+    for known in memory.pages:
+        age = (run.today - (known.page.hit.published or run.today)).days
+        if age <= (run.request.recency or age):
+            kept = (f for f in known.extraction.findings if age <= (periods.get(f.question) or age))
+            extraction = known.extraction.model_copy(update={"findings": tuple(kept)})
+            pages.append(known.model_copy(update={"extraction": extraction}))
+    return memory.model_copy(update={"pages": tuple(pages)})
 
 
 def _normalised(text: str) -> str:

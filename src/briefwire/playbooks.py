@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from briefwire.models.material import lead_in
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.playbook import Discovery, Playbook, PlaybookAngle
 from briefwire.schemas.request import ResearchRequest
@@ -22,10 +23,11 @@ def discovery_for(request: ResearchRequest) -> Discovery | None:
 def playbook_plan(request: ResearchRequest, playbook: Playbook, found: Sequence[str] = ()) -> Plan:
     """Subjects that are `found` later only add sub-questions, so earlier ids keep their meaning."""
     language = guess_language(" ".join([request.topic, *(a.question for a in playbook.angles)]))
+    topic, inputs = lead_in(request.topic), {k: lead_in(v) for k, v in request.inputs.items()}
 
     def question(number: int, angle: PlaybookAngle, subject: str) -> SubQuestion:
         def fill(template: str) -> str:
-            return playbook.fill(template, request.topic, request.inputs, subject)
+            return playbook.fill(template, topic, inputs, subject)
 
         text = fill(angle.question)
         return SubQuestion(

@@ -6,10 +6,10 @@ import time
 from collections.abc import Awaitable, Callable
 
 from briefwire.bus.log import RunLog
-from briefwire.errors import Failure, Transient, describe
+from briefwire.errors import Failure, Gone, Transient, describe
 from briefwire.retry import pause_before_retry
 from briefwire.schemas.events import ContentFetched, UrlsSelected
-from briefwire.schemas.internal import PageAssigned
+from briefwire.schemas.internal import PageAssigned, ReadingClosed
 from briefwire.schemas.pages import Page
 from briefwire.schemas.work import Claim
 
@@ -25,7 +25,7 @@ class Stopwatch:
         self._before = 0.0
         self._since: float | None = None
 
-    def __call__(self, running: bool = True) -> None:
+    def __call__(self, running: bool) -> None:
         self._before, self._since = self._seconds, time.monotonic() if running else None
 
     async def until_running_past(self, seconds: float) -> None:
@@ -47,12 +47,14 @@ class Straggler(Failure):
 
 async def read_assigned(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> None:
     """Publish the page's `content.fetched`, and assign its spare if it failed."""
+    if await log.has(ReadingClosed, task.round):
+        return
     if not (fetched := await log.get(ContentFetched, task.round, task.page.id)):
         try:
             claim = await log.state.once(f"url.{task.page.id}", Claim(round=task.round))
             if claim.round != task.round:
                 raise Failure(f"it was already read in round {claim.round}")
-            page = await _within_grace(task, log, read, grace)
+            page = await _page(task, log, read, grace)
             fetched = await log.publish(_fetched(task, snapshot=await log.store(page)))
         except Straggler as late:
             fetched = await log.publish(_fetched(task, problem=str(late)))
@@ -81,6 +83,16 @@ async def _assign_spare(task: PageAssigned, log: RunLog, fetched: ContentFetched
                 round=task.round, page=spare, spares=tuple(others), allowance=task.allowance
             )
         )
+
+
+async def _page(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
+    """A known page that is gone now says nothing, which withdraws what it said."""
+    try:
+        return await _within_grace(task, log, read, grace)
+    except Gone:
+        if not task.page.known:
+            raise
+        return Page(text="")
 
 
 async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:

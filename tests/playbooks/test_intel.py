@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,7 +10,7 @@ from briefwire.checking.verify import verify
 from briefwire.errors import UsageError
 from briefwire.schemas.briefing import Items, Table
 from tests.support.corpus import document
-from tests.support.scripts import answer
+from tests.support.scripts import answer, quotes
 
 RIVALS = "Borealis, Cobbleworks, Dunlin"
 FACTS = {
@@ -168,7 +169,7 @@ async def test_without_a_model_each_company_is_quoted_under_its_own_name(system)
 
 
 async def test_without_a_model_the_competitors_must_be_named(system, briefwire, monkeypatch):
-    with pytest.raises(UsageError, match="no model is set that could find the competitors"):
+    with pytest.raises(UsageError, match="inputs: no model is set that could find the competitors"):
         await intel(system)
 
     monkeypatch.delenv("BRIEFWIRE_NATS_URL")
@@ -186,3 +187,40 @@ async def test_the_command_fills_in_the_playbook(system, briefwire):
     assert result.code == 0, result.err
     assert result.briefing["topic"] == "Competitors of Acme"
     assert "Dunlin: Pricing" in [section["title"] for section in result.briefing["sections"]]
+
+
+async def test_a_move_stops_being_recent_without_being_withdrawn(system, monkeypatch):
+    move = FACTS["Borealis", "Recent moves"]
+    assert move in quotes(await intel(system, competitors="Borealis"))
+    later = SimpleNamespace(today=lambda: date.today() + timedelta(days=40))
+    monkeypatch.setattr("briefwire.services.planner.acceptance.date", later)
+
+    briefing = await intel(system, competitors="Borealis")
+
+    assert move not in quotes(briefing)
+    assert FACTS["Borealis", "Pricing"] in quotes(briefing)
+    assert briefing.changes == ()
+
+
+async def test_finding_no_competitor_is_said(system, analyst):
+    answer(analyst, "FoundSubjects", {"names": ["Globex"]})
+
+    briefing = await intel(system, industry="fleet software")
+
+    assert briefing.status == "partial"
+    assert any("No competitors were found" in line for line in briefing.process.setbacks)
+
+
+async def test_a_page_that_is_read_again_keeps_its_first_findings(system, analyst):
+    def findings(prompt):
+        listed = re.search(r"^\[(\d+)\] The main competitors", prompt, re.MULTILINE)
+        first_time = listed and "Borealis pricing" not in prompt
+        return {"findings": [{"question": 1, "sentences": [int(listed[1])]}] if first_time else []}
+
+    answer(analyst, "PageFindings", findings)
+    answer(analyst, "FoundSubjects", {"names": ["Borealis"]})
+
+    briefing = await intel(system, industry="fleet software")
+
+    assert sum("The main competitors" in r.input for r in analyst.of("llm", "PageFindings")) == 2
+    assert briefing.process.findings.extracted == 1

@@ -5,10 +5,15 @@ from aiohttp import web
 
 from briefwire.checking.verify import verify
 from briefwire.memory import recalled
+from briefwire.review import approve_plan, current_plan
+from briefwire.schemas.events import ReportPublished, TopicDecomposed
+from briefwire.schemas.memory import Memory
 from briefwire.services.reporter import remembering
 from briefwire.services.reporter.replay import replay
+from tests.support.bus import Hold
 from tests.support.corpus import TOPIC, document, write_documents
 from tests.support.scripts import answer, quotes
+from tests.support.servers import until
 
 ADULT = "A Norvik ferry crossing will cost 14 euros for an adult from the first of March."
 
@@ -198,3 +203,66 @@ async def test_memory_stops_growing_when_every_refresh_brings_a_page(
         sizes.append(len(memory.pages) if memory else 0)
 
     assert 0 < sizes[-1] <= max(sizes) <= 6
+
+
+async def test_a_refresh_that_runs_out_of_time_while_searching_keeps_what_it_knew(
+    system, closed_web
+):
+    await system.research(rounds=1)
+    Hold(closed_web.meter, lambda request: request.kind == "search")
+
+    briefing = await system.research(rounds=1, timeout="2s")
+
+    assert (briefing.status, briefing.changes) == ("partial", ())
+    assert "14 euros" in quotes(briefing)
+
+
+async def test_a_new_page_that_the_model_fails_to_read_is_still_reported(system, closed_web, model):
+    await system.research(rounds=1)
+    bicycle = "A Norvik ferry crossing with a bicycle will cost 3 euros more in the summer."
+    closed_web.corpus.put(document("bicycles", "Bicycles aboard", bicycle))
+    answer(model, "PageFindings", {"findings": [{"question": 1, "sentences": [99]}]})
+
+    assert kinds(await system.research(rounds=1)) == [("new", None, bicycle)]
+
+
+async def test_a_small_budget_goes_to_the_known_page_that_changed(
+    system, closed_web, model, monkeypatch
+):
+    first = await system.research(rounds=1)
+    page = closed_web.corpus.documents[await last_known(system, first)]
+    added = "A Norvik ferry crossing at night will cost 22 euros for every passenger."
+    closed_web.corpus.put(page | {"text": f"{added}\n\n{page['text']}"})
+    monkeypatch.setattr("briefwire.allowances.pages_affordable", lambda run, left: 1)
+    model.reset()
+
+    briefing = await system.research(rounds=1)
+
+    (reading,) = model.of("llm", "PageFindings")
+    assert added in reading.input
+    assert briefing.status == "complete"
+
+
+async def last_known(system, briefing):
+    log = await system.log(briefing.run)
+    memory = await log.load(Memory, (await log.get(ReportPublished)).memory)
+    assert len(memory.pages) > 1
+    return memory.pages[-1].page.hit.url.rpartition("/")[2]
+
+
+async def test_an_unreachable_page_follows_its_question_through_an_edited_plan(system, closed_web):
+    await system.research(rounds=1)
+
+    async def fail(request):
+        if request.input == "fares":
+            raise web.HTTPForbidden
+
+    closed_web.meter.intercept = fail
+    log = await system.log(await system.submit(rounds=1, review=True))
+    await until(lambda: log.has(TopicDecomposed))
+    cost, reliability = (question.text for question in (await current_plan(log)).questions)
+    await approve_plan(log, [reliability, cost])
+
+    briefing = await system.client.wait(log.run)
+
+    assert [e.question for e in briefing.evidence if "14 euros" in e.quote] == ["q2"]

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs
 from briefwire.bus.buckets import Bucket
-from briefwire.bus.link import Link
+from briefwire.bus.link import MAX_PAYLOAD, Link
 from briefwire.bus.subjects import Address
 from briefwire.bus.versions import Model, NewerVersion, decode
 from briefwire.errors import BriefwireError
@@ -30,6 +30,11 @@ CHECK_SECONDS = 0.5
 
 class RunOver(BriefwireError):
     """The run was stopped, ended or deleted, so the work in hand is not needed."""
+
+
+def fits(event: Event) -> bool:
+    """Whether it can be published, with the run's id filled in."""
+    return len(event.model_dump_json().encode()) < MAX_PAYLOAD - 1000
 
 
 class RunLog:

@@ -15,6 +15,11 @@ def clip(text: str, tokens: int) -> str:
     return (kept.rpartition(" ")[0] or kept) + "…"
 
 
+def lead_in(text: str) -> str:
+    """Short enough to open a query, since a source that cuts the query would lose the rest."""
+    return clip(text, 50)
+
+
 def numbered(lines: Iterable[str]) -> str:
     return "\n".join(f"{number}. {line}" for number, line in enumerate(lines, 1))
 
