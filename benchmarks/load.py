@@ -30,16 +30,16 @@ async def watch_memory(fleet: Fleet, peaks: Counter) -> None:
         await asyncio.sleep(1)
 
 
-async def batch(fleet: Fleet, topics: list[str]) -> Counter:
+async def batch(fleet: Fleet, topics: list[str], pages: int) -> Counter:
     statuses = Counter[str]()
-    for run in await fleet.submit_all(topics, depth="quick"):
+    for run in await fleet.submit_all(topics, depth="quick", max_sources=pages):
         while not (info := await fleet.client.status(run)).ended:
             await asyncio.sleep(0.5)
         statuses[info.status] += 1
     return statuses
 
 
-async def measure(work: Workload, runs: int, at_once: int) -> None:
+async def measure(work: Workload, runs: int, at_once: int, pages: int) -> None:
     async with (
         ClosedWeb(work.documents).running() as web,
         running_fleet(web.environment()) as fleet,
@@ -49,7 +49,7 @@ async def measure(work: Workload, runs: int, at_once: int) -> None:
         watching = group.create_task(watch_memory(fleet, peaks))
         for done in range(at_once, runs + 1, at_once):
             began = time.monotonic()
-            statuses = await batch(fleet, work.topics(at_once))
+            statuses = await batch(fleet, work.topics(at_once), pages)
             seconds = time.monotonic() - began
             web.meter.reset()
             consumers = len(await fleet.link.jetstream.consumers_info(streams.EVENTS))
@@ -66,5 +66,8 @@ async def measure(work: Workload, runs: int, at_once: int) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__, runs=1000)
     parser.add_argument("--at-once", type=int, default=200)
+    parser.add_argument("--pages", type=int, default=12, help="that each run reads")
     given = parser.parse_args()
-    asyncio.run(measure(Workload.of(given.data), given.runs, min(given.at_once, given.runs)))
+    asyncio.run(
+        measure(Workload.of(given.data), given.runs, min(given.at_once, given.runs), given.pages)
+    )

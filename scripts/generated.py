@@ -19,7 +19,7 @@ def operator_rules() -> dict:
 
 
 GENERATED = {
-    "docs/asyncapi.yaml": asyncapi.document,
+    "schemas/asyncapi.yaml": asyncapi.document,
     "deploy/k8s/components/prometheus-operator/rules.yaml": operator_rules,
 }
 

@@ -123,13 +123,16 @@ def _failed_questions(
     parts: Sequence[Part],
     pages: Sequence[ReadPage],
 ) -> Iterator[Gap]:
-    """Sub-questions with no evidence because every search, or every page, failed."""
+    """Sub-questions with no evidence for want of a search, or as all searches or pages failed."""
     answered = {finding.question for page in pages for finding in page.extraction.findings}
     read = {page.id for page in pages}
     for question in (question for question in plan.questions if question.id not in answered):
         searches = [search for asked, search in results if asked == question.id]
         tried = [part for part in parts if question.id in part[1].questions]
-        if searches and all(search.reason for search in searches):
+        if results and not searches:
+            reason = "It was not searched: each source takes only so many queries in a round."
+            yield Gap(subject=question.heading, reason=reason, kind="rate_limited")
+        elif searches and all(search.reason for search in searches):
             reason = f"Every search for it failed: {searches[0].reason}."
             yield Gap(subject=question.heading, reason=reason, kind="failed")
         elif tried and read.isdisjoint(page.id for _, page, _ in tried):

@@ -19,6 +19,8 @@ MAX_SECTION_TOKENS = 1500
 _GENERAL_HEADING = "On the topic as a whole"
 _NEAR_BEST_PAGE = 0.85
 _NEAR_BEST_FIT = 0.85
+# A long sentence that matches little may still hold the result; a short one has no room for it.
+_SHORT, _WEAK = 80, 0.3
 _CODE = re.compile(r"[{}]$|^ {2,}\S|^\$ ", re.MULTILINE)
 
 
@@ -50,8 +52,14 @@ def _worth_quoting(group: list[Exhibit]) -> list[Exhibit]:
     """Leaves out weak matches, and a model's picks of headings unless it picked nothing else."""
     best_page = max((exhibit.finding.page_match for exhibit in group), default=0)
     best_fit = max((exhibit.finding.fit for exhibit in group), default=0)
+    best_match = max((e.finding.score * e.finding.fit for e in group), default=0)
 
     def is_strong(finding: Finding) -> bool:
+        if (
+            finding.end - finding.start < _SHORT
+            and finding.score * finding.fit < _WEAK * best_match
+        ):
+            return False
         # A page that is about something else is quoted only where it speaks of the whole question.
         is_about_it = finding.page_match >= _NEAR_BEST_PAGE * best_page
         return is_about_it or finding.fit >= _NEAR_BEST_FIT * best_fit

@@ -7,6 +7,9 @@ from datetime import date
 from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.pages import Hit, Page
 from briefwire.schemas.plan import Plan, SubQuestion
+from briefwire.text.terms import terms
+
+_LONGEST_HEADING = 60
 
 
 def narrowed(plan: Plan, page: Page, hit: Hit, today: date) -> Plan:
@@ -22,11 +25,13 @@ def narrowed(plan: Plan, page: Page, hit: Hit, today: date) -> Plan:
 
 
 def attributed(extraction: Extraction, plan: Plan, page: Page) -> Extraction:
-    """Ranking sees "pricing" and not whose. A quote is about the subject that was last named."""
-    if len(plan.subjects) < 2:
+    """Ranking cannot tell "Acme pricing" from "Acme features" or from "Dunlin pricing".
+
+    A quote is about the subject that was last named, and the angle whose words it has most of.
+    """
+    if not plan.subjects:
         return extraction
     by_id = {question.id: question for question in plan.questions}
-    by_angle = {(q.subject, q.angle): q.id for q in plan.questions}
 
     def moved(finding: Finding) -> Finding | None:
         question = by_id.get(finding.question)
@@ -35,12 +40,29 @@ def attributed(extraction: Extraction, plan: Plan, page: Page) -> Extraction:
         inside = mentions(page.text[finding.start : finding.end], plan.subjects)
         before = mentions(f"{page.title} {page.text[: finding.start]}", plan.subjects)
         subject = next(iter(inside or before[-1:]), "")
-        id = by_angle.get((subject, question.angle))
-        return finding.model_copy(update={"question": id}) if id else None
+        angles = [q for q in plan.questions if subject and q.subject == subject]
+        for text in (page.text[finding.start : finding.end], _heading_above(page, finding.start)):
+            shares = {q.id: _angle_words(q, text, plan.language) for q in angles}
+            if any(shares.values()):
+                return finding.model_copy(update={"question": max(shares, key=shares.__getitem__)})
+        return None
 
     return extraction.model_copy(
         update={"findings": tuple(filter(None, map(moved, extraction.findings)))}
     )
+
+
+def _angle_words(question: SubQuestion, text: str, language: str) -> int:
+    own = set(terms(" ".join([question.text, *question.terms]), language))
+    return len((own - set(terms(question.subject, language))) & set(terms(text, language)))
+
+
+def _heading_above(page: Page, position: int) -> str:
+    lines = reversed(page.text[:position].splitlines())
+    short = (
+        line for line in lines if len(line) < _LONGEST_HEADING and not line.endswith((".", " "))
+    )
+    return next(short, page.title)
 
 
 def mentions(text: str, names: Sequence[str]) -> list[str]:

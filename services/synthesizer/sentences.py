@@ -10,6 +10,7 @@ from briefwire.text.sentences import Span, split_sentences
 from briefwire.text.tokens import count_tokens
 
 _LONGEST_HEADING_TOKENS = 25
+_LONGEST_ROW = 700
 _APPENDIX = re.compile(r"\W*(?:appendi|annex|anhang|supplement)", re.IGNORECASE)
 _POINTS_BACK = re.compile(
     r"(?:It|Its|They|Their|He|His|She|Her|These|Those|That|Such|Both|The (?:latter|former|same)"
@@ -29,6 +30,8 @@ class Sentence:
     opens_line: bool
     heading: int | None
     """The position of the nearest heading above."""
+    row: range | None = None
+    """The positions of its whole line, if that is a table row: a cell says little by itself."""
 
 
 def sentences_of(page: Page) -> list[Sentence]:
@@ -41,11 +44,13 @@ def sentences_of(page: Page) -> list[Sentence]:
         )
         is_title = line == page.title and quotability(line) < SENTENCE
         unfit = is_title or is_reference(line, under_references=under_references)
+        is_row = " | " in line and len(line) <= _LONGEST_ROW
+        row = range(len(sentences), len(sentences) + len(spans)) if is_row else None
         for span in spans:
             text = page.text[span.start : span.end]
             fitness = 0.0 if unfit else quotability(text)
             sentences.append(
-                Sentence(span, text, count_tokens(text), fitness, span is spans[0], heading)
+                Sentence(span, text, count_tokens(text), fitness, span is spans[0], heading, row)
             )
         last = sentences[-1]
         if last.opens_line and not last.quotability and last.tokens <= _LONGEST_HEADING_TOKENS:
@@ -57,6 +62,8 @@ def standing_alone(sentences: Sequence[Sentence], position: int) -> range:
     """A sentence with the one that it points back to, and the one that qualifies or ends it."""
     first = last = position
     sentence = sentences[position]
+    if sentence.row:
+        return sentence.row
     if not sentence.opens_line and _POINTS_BACK.match(sentence.text):
         first -= 1
     if position + 1 < len(sentences) and not (following := sentences[position + 1]).opens_line:

@@ -18,6 +18,7 @@ MAX_DOCUMENT_BYTES = 100 * 2**20
 
 _CLUTTER = re.compile(
     r"\.(?!\.\.).*|~\$.*|.*~|#.*#|.*\.(bak|crdownload|lock|part|swp|tmp)|thumbs\.db|desktop\.ini|icon\r"
+    r"|.*\.(gif|ico|png|svg|webp)"  # Illustrations. A JPEG or TIFF may be a scan, so it is listed.
     r"|__macosx|__pycache__|node_modules|\$recycle\.bin",
     re.IGNORECASE | re.DOTALL,
 )

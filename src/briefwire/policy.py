@@ -32,6 +32,8 @@ def check_request(
             raise UsageError(f"sources: {name} is not among those that BRIEFWIRE_SOURCES allows")
     if DOCUMENTS in request.sources and not with_documents:
         raise UsageError("sources: documents is named, but no documents were given")
+    if settings.sources == (DOCUMENTS,) and not with_documents:
+        raise UsageError("documents: are needed, since BRIEFWIRE_SOURCES allows no other source")
     caps = (
         ("budget_tokens", request.budget_tokens, settings.max_budget_tokens),
         ("budget_usd", request.budget_usd, settings.max_budget_usd),

@@ -224,3 +224,32 @@ async def test_a_page_that_is_read_again_keeps_its_first_findings(system, analys
 
     assert sum("The main competitors" in r.input for r in analyst.of("llm", "PageFindings")) == 2
     assert briefing.process.findings.extracted == 1
+
+
+async def test_without_a_model_one_page_on_a_company_is_sorted_by_angle(system, tmp_path):
+    said = {
+        "Borealis: Pricing": "Borealis charges $61 for each vehicle, billed by the year.",
+        "Borealis: Messaging": "Borealis calls itself the calmest planner for large fleets.",
+        "Borealis: Features": "Borealis offers cold-chain alerts and proof of delivery.",
+        "Borealis: Recent moves": "Borealis announced last week that it had acquired Fjord Maps.",
+    }
+    (file := tmp_path / "notes.txt").write_text(" ".join([*said.values(), "Borealis is in Oslo."]))
+
+    inputs = {"company": "Acme", "competitors": "Borealis"}
+    briefing = await system.research(
+        "Acme", playbook="intel", inputs=inputs, documents=file, sources="documents"
+    )
+
+    texts = {statement.id: statement.text for statement in briefing.statements}
+    assert {s.title: [texts[b.statement] for b in s.blocks] for s in briefing.sections} == {
+        title: [text] for title, text in said.items()
+    }
+
+
+async def test_a_question_that_no_quota_had_room_for_says_so(system):
+    inputs = {"company": "Acme", "competitors": f"{RIVALS}, Egret, Fulmar, Gannet"}
+
+    briefing = await system.research("Acme", playbook="intel", inputs=inputs, rounds=1)
+
+    (gap,) = (gap for gap in briefing.gaps if gap.subject == "Gannet: Recent moves")
+    assert gap.reason.startswith("It was not searched")

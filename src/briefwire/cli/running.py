@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import TopicDecomposed
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import load_settings
+from briefwire.text.plurals import counted
 from briefwire.validation import validated
 
 EXIT_CODES = {"complete": 0, "partial": 0, "failed": 1, "cancelled": 1, "no_evidence": 3}
@@ -81,6 +83,10 @@ def check_writable(out: Path) -> None:
 
 def _summarise(briefing: Briefing) -> None:
     process = briefing.process
+    if briefing.changed_since:
+        kinds = Counter(change.kind for change in briefing.changes)
+        changes = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        say(f"Since {briefing.changed_since}: {changes or 'nothing changed'}.")
     if briefing.status == "no_evidence":
         say(
             f"No evidence, so no briefing. Searches made: {len(process.searches)}; "
@@ -90,7 +96,7 @@ def _summarise(briefing: Briefing) -> None:
             say(f"  {one_line(gap.subject, 70)}: {one_line(gap.reason, 300)}")
         return
     facts = [
-        f"{len(briefing.statements)} {'quotes' if briefing.quotes_only else 'statements'}",
+        counted(len(briefing.statements), "quote" if briefing.quotes_only else "statement"),
         f"{len(briefing.sources)} cited of {process.pages_read} read",
         f"gaps: {len(briefing.gaps)}",
         *([spending(briefing.usage)] if briefing.usage.model_calls else []),

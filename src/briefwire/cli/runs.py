@@ -89,5 +89,7 @@ def replay(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) 
         # The published files must not be overwritten by something else.
         out /= "replayed"
         say("The replay differs from what was published; another version of Briefwire made that.")
+    else:
+        say("The replay is identical to what was published.")
     deliver(rebuilt, out, json)
     return int(rebuilt != published)

@@ -9,8 +9,14 @@ from briefwire.history import History
 from briefwire.progress import account, spending
 from briefwire.runs import describe_run, find_run
 from briefwire.schemas.briefing import Usage
-from briefwire.schemas.events import PUBLIC_EVENTS, FindingsExtracted, QueriesPlanned
+from briefwire.schemas.events import (
+    PUBLIC_EVENTS,
+    ContentFetched,
+    FindingsExtracted,
+    QueriesPlanned,
+)
 from briefwire.schemas.internal import CallFinished, CallStarted
+from briefwire.text.plurals import counted
 
 
 async def timeline(client: Client, run: str) -> list[str]:
@@ -31,7 +37,11 @@ def _events(history: History) -> Iterator[str]:
     for event in history.events:
         line = account(event)
         if isinstance(event, FindingsExtracted):
-            line = f"{event.page}: {event.problem or len(event.extraction.findings)}"
+            fetched = history.get(ContentFetched, event.round, event.page)
+            found = counted(len(event.extraction.findings), "finding")
+            line = f"{fetched.page.hit.url if fetched else event.page}: {event.problem or found}"
+        elif isinstance(event, ContentFetched):
+            line = line or event.page.hit.url
         elif isinstance(event, QueriesPlanned):
             line = f"{event.source}: {'; '.join(query.text for query in event.queries)}"
         elif isinstance(event, CallFinished) and event.failure:
