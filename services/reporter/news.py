@@ -1,7 +1,9 @@
 """Which exhibits say something that the topic's last run had not read."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import median
 
 from briefwire.services.reporter.dossier import Dossier, Exhibit, Previous
 from briefwire.services.reporter.exhibits import sentences_in
@@ -9,6 +11,9 @@ from briefwire.text.editions import Edition, gist
 from briefwire.text.overlap import Said
 from briefwire.text.terms import terms
 
+NEARLY = 0.8
+MOST_UNQUOTED = 3
+"""For each sub-question."""
 RETOLD = 0.75
 """A sentence retells another that has all of its figures, and this share of its words."""
 
@@ -48,6 +53,25 @@ def unheard(dossier: Dossier, previous: Previous, exhibits: Sequence[Exhibit]) -
         return not all(was_heard(s, gist(s, published)) for s in sentences_in(exhibit.quote))
 
     return list(filter(is_news, moved))
+
+
+def worth_telling(news: Sequence[Exhibit], quoted: Sequence[Exhibit]) -> list[Exhibit]:
+    """Ranked news that is quoted, or fits its sub-question as well as the usual quote does.
+
+    A short notice cannot outrank a long page for a place in the briefing, but it is still news.
+    """
+    fits: defaultdict[str, list[float]] = defaultdict(list)
+    for exhibit in quoted:
+        fits[exhibit.finding.question].append(exhibit.finding.fit)
+    ids, unquoted, told = {exhibit.id for exhibit in quoted}, Counter[str](), []
+    for exhibit in news:
+        question = exhibit.finding.question
+        if exhibit.id in ids:
+            told.append(exhibit)
+        elif fits[question] and exhibit.finding.fit >= NEARLY * median(fits[question]):
+            unquoted[question] += 1
+            told += [exhibit] * (unquoted[question] <= MOST_UNQUOTED)
+    return told
 
 
 def _fact(sentence: str, language: str) -> tuple[frozenset[str], frozenset[str]]:

@@ -20,7 +20,7 @@ from briefwire.services.reporter.comparing import Comparison, compare
 from briefwire.services.reporter.compiling import compile_dossier
 from briefwire.services.reporter.dossier import Body, Dossier, Exhibit, Previous
 from briefwire.services.reporter.exhibits import Gathered, gather
-from briefwire.services.reporter.news import unheard
+from briefwire.services.reporter.news import unheard, worth_telling
 from briefwire.services.reporter.quotes import quotes_body
 from briefwire.services.reporter.writing.writer import write
 
@@ -80,7 +80,7 @@ async def _refreshed(
 ) -> Draft:
     last, exhibits = previous.briefing, gathered.exhibits
     news = await asyncio.to_thread(unheard, dossier, previous, exhibits)
-    # Ranking picks dozens of quotes a page, of which only those that get quoted are news.
+    # Ranking picks dozens of quotes a page, of which only the best are news.
     judged = [exhibit for exhibit in news if exhibit.source.extraction.by_model]
     comparison = Comparison()
     if asker and judged:
@@ -102,7 +102,8 @@ async def _refreshed(
         exhibits, key=lambda e: e.id not in disputed and not any(c in e.quote for c in changed)
     )
     made = await _new(dossier, gathered, ordered, asker)
-    ranked = [e for e in news if e.id in made.body.offered and not e.source.extraction.by_model]
+    quoted = [exhibit for exhibit in exhibits if exhibit.id in made.body.offered]
+    ranked = worth_telling([e for e in news if not e.source.extraction.by_model], quoted)
     return replace(made, changes=(*found, *changes.arrived(dossier, ranked, Comparison())))
 
 

@@ -266,3 +266,17 @@ async def test_an_unreachable_page_follows_its_question_through_an_edited_plan(s
     briefing = await system.client.wait(log.run)
 
     assert [e.question for e in briefing.evidence if "14 euros" in e.quote] == ["q2"]
+
+
+async def test_news_is_told_even_when_the_briefing_has_no_room_for_it(
+    system, closed_web, monkeypatch
+):
+    monkeypatch.setattr("briefwire.services.reporter.quotes.MAX_TOKENS", 40)
+    await system.research()
+    notice = "Perhaps a Norvik ferry crossing will cost a little more for those who bring horses."
+    closed_web.corpus.put(document("horses", "Notice", notice))
+
+    briefing = await system.research()
+
+    assert notice not in quotes(briefing)
+    assert kinds(briefing) == [("new", None, notice)]
