@@ -83,12 +83,13 @@ class Trial:
 
     def score(self, briefing: Briefing, id: str, kind: str, said: str) -> None:
         reported = [change for change in briefing.changes if change.url == self.web.page_url(id)]
+        quoted = (change.before or change.after for change in reported if change.kind == kind)
+        right = not reported if kind in ("cosmetic", "repeated") else any(said in q for q in quoted)
         self.made[kind] += 1
-        if kind in ("cosmetic", "repeated"):
-            self.right[kind] += not reported
-        else:
-            quoted = (change.before or change.after for change in reported if change.kind == kind)
-            self.right[kind] += any(said in quote for quote in quoted)
+        self.right[kind] += right
+        if not right:
+            unreached = [gap.reason for gap in briefing.gaps if gap.kind == "not_rechecked"]
+            print(f"  missed {kind}: {said!r}; reported {reported}; {unreached}")
 
     async def topic(self, client, question: str) -> tuple[int, int]:
         """The tokens of the first run, and of a refresh with nothing changed."""
