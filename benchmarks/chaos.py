@@ -111,6 +111,9 @@ async def _outcome(fleet: Fleet, ids: list[str]) -> dict[str, object]:
         "lost": sum(not (ends[run] and reports[run]) for run in ids),
         "ended_twice": sum(ends[run] > 1 or reports[run] > 1 for run in ids),
         "statuses": dict(Counter(briefing.status for briefing in briefings)),
+        "gaps_of_runs_not_complete": {
+            gap.reason for b in briefings if b.status != "complete" for gap in b.gaps
+        },
         "briefings_that_fail_verify": sum(bool(verify(briefing)) for briefing in briefings),
     }
 

@@ -18,11 +18,13 @@ async def wait_for_workers(
     its part will come, however slow the model or long the queue, and the deadline is only for
     parts that nobody is there to make. Workers get time to come back after an outage.
     """
-    waited = time.time() - max(since.timestamp(), log.link.connected_at)
-    if waited < patience:
+    link, presence = log.link, Presence(log.link, log.pool)
+    if (waited := time.time() - since.timestamp()) < patience:
         return Later(patience - waited)
-    presence = Presence(log.link, log.pool)
     for duty in dict.fromkeys(duties):
-        if await presence.is_live(duty):
+        # A renewal that an election held up arrives already expired, hence the leeway.
+        if await presence.is_live(duty, leeway=patience):
             return Later(patience / 4)
-    return None
+    # Asked last, since reading the signs may itself have met the outage.
+    steady = time.time() - max(link.connected_at, link.troubled_at)
+    return Later(patience - steady) if steady < patience else None

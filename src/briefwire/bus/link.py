@@ -51,6 +51,8 @@ class Link:
         """How long an outage may last before it is an error. None waits for ever."""
         self.opened_at = self.connected_at = time.time()
         self.reconnected_at = 0.0
+        self.troubled_at = 0.0
+        """When an operation last had to be repeated, as in a cluster's election."""
         self.observer = Observer()
         self.full: Full | None = None
         """Set from when the store refuses a write until something is removed."""
@@ -142,6 +144,7 @@ class Link:
                 raise Unavailable(
                     f"NATS JetStream has not answered for {self.patience:.0f} s{said}"
                 )
+            self.troubled_at = time.time()
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.5)
 

@@ -32,9 +32,9 @@ class Presence:
             # Listed apart too, since every admission reads them all.
             await self._signs.put(f"sources.{name}", sign)
 
-    async def is_live(self, name: str) -> bool:
+    async def is_live(self, name: str, leeway: float = 0) -> bool:
         sign = await self._signs.get(name, Sign)
-        return sign is not None and sign.until > time.time()
+        return sign is not None and sign.until + leeway > time.time()
 
     async def searchers(self) -> list[Sign]:
         signs = (await self._signs.items(Sign, "sources.*")).values()
