@@ -27,7 +27,8 @@ REQUESTS = str(Address(ResearchRequested.name))
 
 
 async def measure(ticks: int, period: int, nodes: int = 1, seed: int = 0) -> dict:
-    environment = {"BRIEFWIRE_SOURCES": "documents"}
+    # No searcher runs, so the source is never asked.
+    environment = {"BRIEFWIRE_SOURCES": "searxng"}
     async with running_fleet(environment, ["scheduler"] * 3, nodes=nodes, forked=True) as fleet:
 
         async def end_run(message) -> None:
