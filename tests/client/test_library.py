@@ -59,7 +59,7 @@ async def test_ctrl_c_stops_a_script_that_is_waiting(system):
 def test_bad_input_raises_an_exported_error_that_names_the_field(notes):
     for field, value in (("rounds", 99), ("review", True), ("callback_url", "http://127.0.0.1:1")):
         with pytest.raises(briefwire.UsageError, match=f"^{field}: "):
-            briefwire.research(TOPIC, **{field: value})
+            briefwire.research(TOPIC, documents=notes, **{field: value})
 
 
 async def test_the_manuals_client_reviews_a_plan_and_follows_the_run(system, capsys):
