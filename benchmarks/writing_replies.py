@@ -70,7 +70,7 @@ def sections(instructions: str, material: str) -> dict:
         form = named_form or form
         if part:
             mine = [(cites, text) for cites, text in shown if not ids or cites[0] in ids.split()]
-            written = list(lines(mine, int(words), turn=0 if ids else 101 * int(part)))
+            written = list(lines(mine, int(words), turn=0 if ids else 102 * int(part)))
             blocks.append({"part": int(part), "form": form, "lines": written})
     return {"blocks": blocks}
 

@@ -118,6 +118,7 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
             lines.append(f"Rows: {' | '.join(part.section.rows)}")
         ids = " ".join(exhibit.id for exhibit in part.exhibits)
         heading = f": {clip(part.heading, desk.room // 3)}" if part.heading else ""
+        heading += f" {prompts.CONTINUES}" if part.continues else ""
         lines.append(
             f"Part {n}, about {part.words} words{f' from [{ids}]' if ids else ''}{heading}"
         )

@@ -18,6 +18,8 @@ class Part:
     """Empty for a part that is written from the body."""
     words: int = 0
     forms: tuple[Form, ...] = ()
+    continues: bool = False
+    """Another writer opens this heading, with its strongest evidence."""
 
 
 @dataclass(frozen=True)

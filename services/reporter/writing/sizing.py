@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, zip_longest
-from typing import TypeVar
+from itertools import chain, zip_longest
+from typing import NamedTuple, TypeVar
 
 from briefwire.errors import BudgetSpent
 from briefwire.models.asking import Asker, Tier
 from briefwire.schemas.layout import Layout
+from briefwire.schemas.request import Depth
 from briefwire.services.reporter.dossier import Exhibit
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.desk import Desk
@@ -17,13 +18,26 @@ from briefwire.text.tokens import count_tokens
 
 Item = TypeVar("Item")
 
-_EVIDENCE_TOKENS = {"quick": 1700, "standard": 4400, "deep": 24_000}
-_NOTE_TOKENS = {"quick": 600, "standard": 1600, "deep": 6000}
+
+class _Allowed(NamedTuple):
+    evidence_tokens: int
+    note_tokens: int
+    closing_length: float
+    """Against the layout's words. All else waits for the closing sections."""
+
+
+_BY_DEPTH: dict[Depth, _Allowed] = {
+    "quick": _Allowed(1700, 600, 0.65),
+    "standard": _Allowed(4400, 1600, 1),
+    "deep": _Allowed(24_000, 6000, 1),
+}
 _TOKENS_PER_QUESTION = 70
 """A playbook may ask dozens, and each needs a line."""
 _USUAL_WORDS, _MOST_WORDS = 900, 2100
 _WORDS_PER_EXHIBIT = (20, 55)
-_EXHIBITS_PER_CALL = 10
+_EXHIBITS_PER_CALL = (6, 10)
+_WORDS_PER_CALL = 220
+"""About a paragraph. The longest reply decides how long the body takes."""
 _TABLE_WORDS = 180
 _WORDS_PER_CELL = 13
 _SOURCE_TOKENS = 30
@@ -49,6 +63,10 @@ def in_turn(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item
     return [item for item in chain(*zip_longest(*kinds.values())) if item is not None]
 
 
+def _allowed(desk: Desk) -> _Allowed:
+    return _BY_DEPTH[desk.dossier.request.depth]
+
+
 @dataclass(frozen=True)
 class Scale:
     """The size of a briefing that is written from these exhibits."""
@@ -64,7 +82,7 @@ class Scale:
         """The largest that can be written and checked, with each sub-question's best exhibits."""
         ranked = in_turn(desk.exhibits.values(), lambda exhibit: exhibit.finding.question)
         least_room = 3 * _TOKENS_PER_QUESTION * len(desk.dossier.plan.questions)
-        room, count = max(_EVIDENCE_TOKENS[desk.dossier.request.depth], least_room), 0
+        room, count = max(_allowed(desk).evidence_tokens, least_room), 0
         while count < len(ranked) and room > 0:
             room, count = room - desk.size(ranked[count]), count + 1
         least, most = (count * words for words in _WORDS_PER_EXHIBIT)
@@ -79,24 +97,20 @@ class Scale:
     @property
     def note_tokens(self) -> int:
         """How much of the body the closing sections are shown."""
-        depth = self.desk.dossier.request.depth
-        most = max(
-            _NOTE_TOKENS[depth], _TOKENS_PER_QUESTION * len(self.desk.dossier.plan.questions)
-        )
+        least = _TOKENS_PER_QUESTION * len(self.desk.dossier.plan.questions)
+        most = max(_allowed(self.desk).note_tokens, least)
         return min(most, self.words * 2, self.asker.window("large") // 4)
 
     def body_calls(self, parts: Sequence[Part]) -> list[list[Part]]:
         """Long parts are split and short ones share a call, so that all end at about one time."""
         calls: list[list[Part]] = []
-        for _, same_section in groupby(parts, lambda part: part.section):
-            stretches = [s for part in same_section for s in self._stretches(part)]
-            total = sum(len(part.exhibits) for part in stretches)
-            size, filled = total / math.ceil(total / self._capacity()), 0
-            packed: dict[int, list[Part]] = {}
-            for part in stretches:
-                packed.setdefault(int((filled + len(part.exhibits) / 2) / size), []).append(part)
-                filled += len(part.exhibits)
-            calls += packed.values()
+        room = 0
+        for part in (stretch for whole in parts for stretch in self._stretches(whole)):
+            if len(part.exhibits) > room or part.section != calls[-1][0].section:
+                calls.append([])
+                room = self._capacity()
+            calls[-1].append(part)
+            room -= len(part.exhibits)
         return calls
 
     def closing_calls(self, layout: Layout) -> list[list[Part]]:
@@ -104,7 +118,8 @@ class Scale:
         shrink = max(0.4, min(1, self.words / _USUAL_WORDS))
         prose, apart = [], []
         for section in layout.drawing_on("body"):
-            part = Part(section, words=round(section.words * shrink))
+            words = section.words * shrink * _allowed(self.desk).closing_length
+            part = Part(section, words=round(words))
             if forms := tuple(form for form in section.blocks if form not in ("table", "verdict")):
                 prose.append(replace(part, forms=forms))
             if "verdict" in section.blocks:
@@ -146,16 +161,19 @@ class Scale:
         size = math.ceil(count / math.ceil(count / self._capacity()))
         runs = [part.exhibits[at : at + size] for at in range(0, count, size)]
         each = self.words / len(self.exhibits)
+        part = replace(part, forms=part.section.blocks)
         return [
-            replace(part, exhibits=run, words=round(each * len(run)), forms=part.section.blocks)
-            for run in runs
+            replace(part, exhibits=run, words=round(each * len(run)), continues=n > 0)
+            for n, run in enumerate(runs)
         ]
 
     def _capacity(self) -> int:
         """How many exhibits one call takes."""
         each = (self._size(self.exhibits) + self._reply_tokens(self.words)) / len(self.exhibits)
         room = self.asker.window("large") - self._overhead() - self._reply_tokens(0)
-        return max(1, min(_EXHIBITS_PER_CALL, int(room * 0.8 / each)))
+        fewest, most = _EXHIBITS_PER_CALL
+        paragraph = round(_WORDS_PER_CALL * len(self.exhibits) / max(self.words, 1))
+        return max(1, min(max(paragraph, fewest), most, int(room * 0.8 / each)))
 
     def _overhead(self) -> int:
         """What a writing prompt takes before its evidence."""
