@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from briefwire import allowances
 from briefwire.bus.log import RunLog, fits
-from briefwire.schemas.events import ResearchAccepted, UrlsSelected
+from briefwire.schemas.events import ResearchAccepted, ResultsFound, UrlsSelected
+from briefwire.schemas.internal import RoundPlanned, SearchClosed
 from briefwire.schemas.terms import Budget
 from briefwire.schemas.work import Assignment, Claim
 
@@ -16,6 +17,19 @@ async def taken_before(log: RunLog, round: int) -> set[str]:
     ids = list({page.id: None for selected in earlier for page in selected.candidates})
     claims = await asyncio.gather(*(log.state.get(f"url.{id}", Claim) for id in ids))
     return {id for id, claim in zip(ids, claims, strict=True) if claim and claim.round < round}
+
+
+async def found_before(log: RunLog, planned: RoundPlanned) -> list[ResultsFound]:
+    """What earlier rounds found for the sub-questions that this one asks again."""
+    asked = {query.question for queries in planned.queries.values() for query in queries}
+    found = []
+    for round in range(1, planned.round):
+        if (await log.require(RoundPlanned, round)).plan == planned.plan:
+            for source in (await log.require(SearchClosed, round)).arrived:
+                event = await log.require(ResultsFound, round, source)
+                results = tuple(result for result in event.results if result.question in asked)
+                found.append(event.model_copy(update={"results": results}))
+    return found
 
 
 def allowances_of(

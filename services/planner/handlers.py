@@ -21,7 +21,7 @@ from briefwire.schemas.events import (
 from briefwire.schemas.internal import PageAssigned, RoundPlanned, SearchClosed, StopRequested
 from briefwire.schemas.work import Assignment, Carried
 from briefwire.services.planner.admission import admit, keep_time
-from briefwire.services.planner.assigning import allowances_of, fitted, taken_before
+from briefwire.services.planner.assigning import allowances_of, fitted, found_before, taken_before
 from briefwire.services.planner.continuing import only_news, to_recheck
 from briefwire.services.planner.decomposition import model_plan
 from briefwire.services.planner.plain import plain_plan
@@ -117,6 +117,9 @@ async def _search_so_far(log: RunLog, planned: RoundPlanned) -> SearchClosed:
 async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     found = [await log.require(ResultsFound, event.round, source) for source in event.arrived]
+    if not run.models:
+        # Code's queries for a gap are guesses, and may find less than was passed over before.
+        found += await found_before(log, planned)
     taken = await taken_before(log, event.round)
     ranked = await asyncio.to_thread(rank, run, planned.plan.language, found, taken)
     rechecks: list[Assignment] = []
@@ -130,7 +133,7 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
         log, rerank(run, planned.plan, ranked, count, models), instead
     )
     ranked, left = reranked or ranked, planned.left - models.purse.spent
-    pages = [*shared_out(ranked[:count]), *rechecks]
+    pages = [*shared_out(ranked[:count], run.limits.tokens_per_page), *rechecks]
     selected = UrlsSelected(
         round=event.round,
         pages=tuple(pages),

@@ -11,6 +11,7 @@ from briefwire.schemas.events import ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.pages import Hit
 from briefwire.schemas.work import FETCHER, Assignment
+from briefwire.text.names import title_terms
 from briefwire.text.terms import terms
 from briefwire.web.urls import host
 
@@ -21,10 +22,14 @@ ENGAGEMENT_WEIGHT = 0.15
 RECENCY_WEIGHT = 0.1
 SAME_DOMAIN = 0.8
 SPARES_PER_PAGE = 2
-LEADING_WEIGHT = 3.0
-"""A page that some search put first is read at greater length than the others."""
-MEAN_WEIGHT = 0.8
-"""The instructions and the sub-questions take the rest of a page's tokens."""
+ROUND_BEFORE = 0.6
+"""What a hit still counts for, one round after it was passed over."""
+NAMED = 0.5
+"""A page gains this for each of up to two words of its title, if the question has them all."""
+MOST_LEADS = 3
+"""A page gets one more share of the round's tokens for each search that put it first."""
+FRAME_TOKENS = 400
+"""What the instructions and the sub-questions take of a page's tokens."""
 
 
 def rank(
@@ -35,11 +40,14 @@ def rank(
     special = {source.name for source in run.sources if source.suits}
     pages: dict[str, Assignment] = {}
     scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    leading: set[str] = set()
+    leads: Counter[str] = Counter()
+    latest = max((results.round for results in found), default=1)
+    topic = set(terms(run.request.topic, language))
     # A source that reads its own items goes first, to keep a page that another also found.
     for results in sorted(found, key=lambda results: (results.source not in reads, results.source)):
-        source = results.source
+        source, age = results.source, latest - results.round
         for result in results.results:
+            asked = topic.union(terms(result.text, language))
             for place, hit in enumerate(result.hits):
                 if (id := page_id(hit.url)) in taken:
                     continue
@@ -47,24 +55,25 @@ def rank(
                 pages.setdefault(id, Assignment(id=id, hit=hit, via=source, reader=reader))
                 fit = _fit(result.text, hit, language) if source in special else 1
                 score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
+                score *= _named(hit, asked, language) * ROUND_BEFORE**age
                 scores[result.question][id] += score
-                if place == 0:
-                    leading.add(id)
+                leads[id] += place == age == 0
     order = _in_turns(list(scores.values()), pages)
     return [
         pages[id].model_copy(
             update={
                 "questions": tuple(question for question in scores if id in scores[question]),
-                "weight": LEADING_WEIGHT if id in leading else 1.0,
+                "weight": 1.0 + min(leads[id], MOST_LEADS),
             }
         )
         for id in order
     ]
 
 
-def shared_out(pages: Sequence[Assignment]) -> list[Assignment]:
+def shared_out(pages: Sequence[Assignment], tokens_per_page: int) -> list[Assignment]:
     """Scales the weights so that the round as a whole stays within its tokens."""
-    scale = MEAN_WEIGHT * len(pages) / sum(page.weight for page in pages) if pages else 1
+    mean = max(0.5, 1 - FRAME_TOKENS / tokens_per_page)
+    scale = mean * len(pages) / sum(page.weight for page in pages) if pages else 1
     return [page.model_copy(update={"weight": round(page.weight * scale, 2)}) for page in pages]
 
 
@@ -113,6 +122,11 @@ def _fit(query: str, hit: Hit, language: str) -> float:
     asked = set(terms(query, language))
     shown = set(terms(f"{hit.title} {hit.snippet}", language))
     return 0.2 + 0.8 * len(asked & shown) / len(asked) if asked else 1
+
+
+def _named(hit: Hit, asked: set[str], language: str) -> float:
+    title = title_terms(hit.title, language)
+    return 1 + NAMED * min(len(title), 2) if title <= asked else 1
 
 
 def _worth(hit: Hit, today: date) -> float:

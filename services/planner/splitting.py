@@ -18,7 +18,9 @@ _COMPARE = re.compile(
 _AND = re.compile(r",? (?:and|or|und|oder|et|và) |, |[，、]")
 _SETTING = re.compile(r" (?:for|in|on|as|at|when|für|pour|para|cho) |: | [-–—] ")
 _ASKS = re.compile(r"(?:is|are|do|does|should|how|why|when|what|which) ", re.IGNORECASE)
-_CLAUSE = re.compile(r"[,;:] | (?:when|while|before|after|than|that|who|whose|which|where) ")
+_CLAUSE = re.compile(
+    r",(?! \d{4}\b) |[;:] | (?:when|while|before|after|than|that|who|whose|which|where) "
+)
 _TRAILING = re.compile(r"(.*[A-Z0-9]\S*)((?: [a-z]+)+)")
 _PRONOUN = re.compile(
     r"\b(?:its?|they|them|their|he|his|she|her|these|those|es|sie|ils?|elles?|nó)\b|它|それ"

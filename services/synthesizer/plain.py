@@ -87,7 +87,9 @@ def _candidates(ranked: RankedPage, asked: dict[str, Wanted]) -> list[_Candidate
 
 def _answers(ranked: RankedPage, question: str, asked: dict[str, Wanted]) -> Iterator[_Candidate]:
     wanted = asked[question]
-    if (match := ranked.match(wanted)) < _ON_TOPIC:
+    # A question that chains several facts asks only a small part of each page that it names.
+    named = ranked.is_named_in(wanted)
+    if (match := ranked.match(wanted)) < _ON_TOPIC and not named:
         return
     needed, subject = _distinctive(wanted, list(asked.values())), ranked.subject(wanted)
     page_match = (1 - _BY_SUBJECT) * match + _BY_SUBJECT * wanted.share_in(subject)
@@ -96,7 +98,7 @@ def _answers(ranked: RankedPage, question: str, asked: dict[str, Wanted]) -> Ite
         around = ranked.terms_around(position)
         if score < _WEAKEST_SENTENCE or needed.isdisjoint(around):
             continue
-        if (fit := wanted.share_in(around | subject)) >= _WEAKEST_FIT:
+        if (fit := wanted.share_in(around | subject)) >= _WEAKEST_FIT / (1 + named):
             certainty = _certainty(wanted.share_in(around))
             yield _Candidate(score, fit, page_match, certainty, question, position)
 

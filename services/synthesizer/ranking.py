@@ -10,6 +10,7 @@ from briefwire.schemas.pages import Page
 from briefwire.services.synthesizer.sentences import sentences_of
 from briefwire.text.abbreviations import defined_abbreviations
 from briefwire.text.matching import Wanted
+from briefwire.text.names import title_terms
 from briefwire.text.sentences import FOOTNOTE
 from briefwire.text.terms import terms
 
@@ -35,6 +36,7 @@ class RankedPage:
     def __init__(self, page: Page, language: str) -> None:
         self.sentences = sentences_of(page)
         self._title = frozenset(terms(page.title, language))
+        self._name = title_terms(page.title, language)
         spelled_out = _spelled_out(page.text, language)
         self._terms: list[list[str]] = []
         self._holding: defaultdict[str, list[int]] = defaultdict(list)
@@ -60,6 +62,9 @@ class RankedPage:
         together = max(self._sums(wanted.weights).values(), default=0.0)
         low, high = sorted((wanted.share(dwelt_on), wanted.share(together)))
         return (low + 2 * high) / 3
+
+    def is_named_in(self, wanted: Wanted) -> bool:
+        return bool(self._name & wanted.telling) and self._name <= wanted.own.keys()
 
     def subject(self, wanted: Wanted) -> set[str]:
         """The question's terms that the page is about, and that its sentences need not repeat."""

@@ -6,11 +6,17 @@ import re
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import terms
 
-_WORD = r"[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
+_WORD = r"(?:St\. |Mt\. |[A-Z]\. )*[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
 _NAME = re.compile(
     rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:of |of the |de |van |von )?{_WORD}){{0,5}}"
 )
+_AFTER_TITLE = re.compile(r" [-|·] | \(")
 _OF_THE_CALENDAR = frozenset((*calendar.month_name, *calendar.day_name))
+
+
+def title_terms(title: str, language: str) -> frozenset[str]:
+    """What a page is called, without the site's name or a qualifier in brackets."""
+    return frozenset(terms(_AFTER_TITLE.split(title, maxsplit=1)[0], language))
 
 
 def proper_names(text: str, language: str) -> list[str]:
