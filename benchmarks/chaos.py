@@ -14,7 +14,7 @@ from briefwire.bus import streams
 from briefwire.bus.subjects import Address
 from briefwire.bus.versions import decode
 from briefwire.checking.verify import verify
-from briefwire.hosting import PIPELINE
+from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import CallFinished
 from tests.support.servers import NatsServer

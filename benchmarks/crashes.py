@@ -15,11 +15,11 @@ from benchmarks.workload import Workload, arguments, print_figures
 from briefwire.bus.link import Link
 from briefwire.bus.observer import Observer
 from briefwire.bus.subjects import SHARED, Address
-from briefwire.connection import open_bus
-from briefwire.history import History
-from briefwire.hosting import hosting
-from briefwire.logs import configure_logs
-from briefwire.runs import find_run
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import hosting
+from briefwire.process.logs import configure_logs
+from briefwire.runs.history import History
+from briefwire.runs.listing import find_run
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.internal import CallFinished
 from briefwire.settings import load_settings

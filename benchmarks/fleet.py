@@ -20,8 +20,8 @@ import psutil
 
 from briefwire.bus.link import Link
 from briefwire.client import Client
-from briefwire.connection import open_bus
-from briefwire.hosting import PIPELINE
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import PIPELINE
 from briefwire.settings import load_settings
 from tests.support.servers import NatsServer, cluster, until
 

@@ -22,7 +22,7 @@ import psutil
 from benchmarks.closed_web.meter import Latency
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import Fleet, running_fleet
-from briefwire.runs import find_run
+from briefwire.runs.listing import find_run
 from briefwire.schemas.events import PUBLIC_EVENTS
 from tests.support import corpus
 from tests.support.gateway import TOKEN, server_sent

@@ -8,8 +8,8 @@ import signal
 import sys
 
 from briefwire.cli import main
-from briefwire.hosting import all_handlers
 from briefwire.models.library import litellm
+from briefwire.process.hosting import all_handlers
 
 
 def become(log: str, arguments: list[str]) -> None:

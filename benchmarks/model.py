@@ -21,13 +21,13 @@ from benchmarks.gold import found_parts
 from briefwire.bus.log import RunLog
 from briefwire.bus.pacing import Pacer
 from briefwire.client import Client
-from briefwire.connection import open_bus
-from briefwire.history import History
 from briefwire.models.access import Models, open_providers
 from briefwire.models.catalogue import describe_model
 from briefwire.models.endpoints import endpoints
 from briefwire.models.purse import Purse
-from briefwire.progress import spending
+from briefwire.process.connection import open_bus
+from briefwire.runs.history import History
+from briefwire.runs.progress import spending
 from briefwire.schemas.briefing import Briefing, Usage
 from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.pages import Hit, Page
@@ -37,9 +37,9 @@ from briefwire.schemas.terms import Budget
 from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Draft, Line, Part, Piece
+from briefwire.services.reporter.writing.judging import Hearing
 from briefwire.services.reporter.writing.layouts import layout_of
 from briefwire.services.reporter.writing.lines import check_in_code
-from briefwire.services.reporter.writing.review import Review
 from briefwire.services.synthesizer.passages import choose_passages
 from briefwire.settings import load_settings
 
@@ -106,7 +106,7 @@ async def passes(row: dict, models: Models) -> bool:
     line = Line(text=row["claim"], cites=tuple(e.id for e in exhibits), check="checked")
     check_in_code(desk, line)
     draft = Draft(Part(layout_of("landscape").sections[0]), [Piece("paragraph", [line])])
-    await Review(desk, row["id"], [draft]).judge(models)
+    await Hearing(desk, row["id"], [draft]).judge(models)
     if draft.failure:
         raise SystemExit(draft.failure)
     return line.approved

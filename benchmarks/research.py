@@ -29,14 +29,26 @@ AT_ONCE = 3
 TIMED_QUESTIONS = 5
 
 
-async def each(questions: Sequence[dict], score: Callable[[dict], Awaitable[dict]]) -> list[dict]:
+async def scored(
+    folder: Path,
+    count: int | None,
+    score: Callable[[ClosedWeb, dict], Awaitable[dict]],
+    *,
+    model: bool,
+) -> list[dict]:
+    """Each question's score, from warm workers that search the set's documents."""
     slots = asyncio.Semaphore(AT_ONCE)
 
     async def in_turn(question: dict) -> dict:
         async with slots:
-            return await score(question)
+            return await score(web, question)
 
-    return await asyncio.gather(*map(in_turn, questions))
+    async with (
+        ClosedWeb(rows(folder / "documents.jsonl.gz")).running() as web,
+        running_fleet(web.environment(model), fetch_per_host=8),
+    ):
+        questions = spread(rows(folder / "questions.jsonl.gz"), count)
+        return await asyncio.gather(*map(in_turn, questions))
 
 
 def share(scores: Sequence[dict], name: str) -> str:
@@ -54,7 +66,7 @@ def take_calls(web: ClosedWeb, topic: str) -> list[Request]:
 
 
 async def evidence(data: Path, depth: str, count: int | None) -> None:
-    async def score(question: dict) -> dict:
+    async def score(web: ClosedWeb, question: dict) -> dict:
         briefing = (await research(question["question"], *DEPTHS[depth])).briefing
         calls = take_calls(web, question["question"])
         funnel = briefing["process"]["findings"]
@@ -68,11 +80,7 @@ async def evidence(data: Path, depth: str, count: int | None) -> None:
             "tokens": briefing["usage"]["prompt_tokens"],
         }
 
-    async with (
-        ClosedWeb(rows(data / "trials/documents.jsonl.gz")).running() as web,
-        running_fleet(web.environment(), fetch_per_host=8),
-    ):
-        scores = await each(spread(rows(data / "trials/questions.jsonl.gz"), count), score)
+    scores = await scored(data / "trials", count, score, model=True)
     spent = [score["tokens"] for score in scores]
     print(
         f"{depth}, {len(scores)} questions: gold evidence that reaches a model "
@@ -82,16 +90,12 @@ async def evidence(data: Path, depth: str, count: int | None) -> None:
 
 
 async def quotes(data: Path, count: int | None) -> None:
-    async def score(question: dict) -> dict:
+    async def score(web: ClosedWeb, question: dict) -> dict:
         briefing = (await research(question["question"])).briefing
         quoted = "\n".join(statement["text"] for statement in briefing["statements"])
         return {"quoted": found_in_any(question, [quoted]), "tokens": tokens(quoted)}
 
-    async with (
-        ClosedWeb(rows(data / "trials/documents.jsonl.gz")).running() as web,
-        running_fleet(web.environment(model=False), fetch_per_host=8),
-    ):
-        scores = await each(spread(rows(data / "trials/questions.jsonl.gz"), count), score)
+    scores = await scored(data / "trials", count, score, model=False)
     spent = [score["tokens"] for score in scores]
     print(
         f"no model, {len(scores)} questions: gold evidence quoted {share(scores, 'quoted')}; "
@@ -100,7 +104,7 @@ async def quotes(data: Path, count: int | None) -> None:
 
 
 async def frames(data: Path, count: int | None) -> None:
-    async def score(question: dict) -> dict:
+    async def score(web: ClosedWeb, question: dict) -> dict:
         briefing = (await research(question["question"])).briefing
         read = {
             s["url"] for s in (*briefing["sources"], *briefing["consulted"]) if not s.get("problem")
@@ -108,11 +112,7 @@ async def frames(data: Path, count: int | None) -> None:
         gold = {web.page_url(evidence["document"]) for evidence in question["evidence"]}
         return {"all": (gold <= read, 1), "pages": len(read)}
 
-    async with (
-        ClosedWeb(rows(data / "frames/documents.jsonl.gz")).running() as web,
-        running_fleet(web.environment(model=False), fetch_per_host=8),
-    ):
-        scores = await each(spread(rows(data / "frames/questions.jsonl.gz"), count), score)
+    scores = await scored(data / "frames", count, score, model=False)
     pages = [score["pages"] for score in scores]
     print(
         f"frames, no model: questions with all gold documents fetched {share(scores, 'all')}; "

@@ -8,8 +8,8 @@ import asyncio
 from aiohttp.test_utils import TestServer
 
 from benchmarks.fleet import running_fleet
-from briefwire.history import History
-from briefwire.runs import find_run
+from briefwire.runs.history import History
+from briefwire.runs.listing import find_run
 from briefwire.schemas.events import ResultsFound
 from briefwire.schemas.internal import RoundPlanned, SearchClosed
 from tests.support.services import SOURCES, FakeServices, environment

@@ -13,9 +13,9 @@ import nats.errors
 
 from briefwire.bus import streams
 from briefwire.bus.link import Link
-from briefwire.connection import open_bus
 from briefwire.errors import BriefwireError, UsageError, describe
-from briefwire.logs import configure_logs
+from briefwire.process.connection import open_bus
+from briefwire.process.logs import configure_logs
 from briefwire.settings import load_settings
 
 INDEX = "backup.json"

@@ -6,9 +6,9 @@ import json
 import sys
 
 from briefwire.bus.streams import REFRESH_INTAKE
-from briefwire.connection import open_bus
 from briefwire.errors import BriefwireError
-from briefwire.logs import configure_logs
+from briefwire.process.connection import open_bus
+from briefwire.process.logs import configure_logs
 from briefwire.settings import load_settings
 
 

@@ -162,6 +162,10 @@ class Gap(Record):
     ] = "open"
 
 
+CHANGE_KINDS = ("changed", "contradicted", "withdrawn", "new")
+"""The weightiest first."""
+
+
 class Change(Record):
     kind: Literal["new", "changed", "contradicted", "withdrawn"]
     source: str

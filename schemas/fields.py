@@ -66,8 +66,13 @@ def _not_empty(value: str) -> str:
 def _language(value: str) -> str:
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", value):
         raise ValueError(f"{value!r} is not a language code; write it like en, de or pt-BR")
-    primary, *rest = re.split("[-_]", value)
-    return "-".join([primary.lower(), *rest])
+    first, *rest = re.split("[-_]", value)
+    return "-".join([first.lower(), *rest])
+
+
+def primary(language: str) -> str:
+    """The language without its script or region: "pt" for "pt-BR"."""
+    return language.partition("-")[0].lower()
 
 
 Text = Annotated[str, BeforeValidator(_text)]

@@ -5,6 +5,9 @@ from typing import Literal
 
 from briefwire.schemas.base import Record
 
+DOCUMENT = "document:"
+"""Begins the address of a file that the caller gave."""
+
 Outcome = Literal["found", "nothing", "failed", "rate_limited", "not_configured"]
 
 

@@ -8,7 +8,6 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
     model_validator,
 )
 
@@ -100,12 +99,3 @@ class ResearchRequest(Record):
         if len(self.model_dump_json().encode()) > MAX_REQUEST_BYTES:
             raise ValueError(f"the request is over the limit of {MAX_REQUEST_BYTES // 1024} KB")
         return self
-
-
-def first_problem(error: ValidationError) -> tuple[str, str]:
-    """The field at fault and what is wrong with it, fit for one line."""
-    problem = error.errors()[0]
-    message = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] == "extra_forbidden":
-        message = "is not a known field"
-    return ".".join(map(str, problem["loc"])), message[0].lower() + message[1:]

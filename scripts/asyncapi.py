@@ -10,7 +10,7 @@ from pydantic.json_schema import models_json_schema
 
 from briefwire.bus import streams
 from briefwire.bus.subjects import Address
-from briefwire.hosting import ENTRIES, all_handlers
+from briefwire.process.hosting import ENTRIES, all_handlers
 from briefwire.schemas.event import Event
 from briefwire.schemas.events import PUBLIC_EVENTS
 from briefwire.schemas.request import ResearchRequest

@@ -8,7 +8,7 @@ from aiohttp import web
 from hypothesis import settings
 
 from benchmarks.closed_web.server import ClosedWeb
-from briefwire.connection import open_bus
+from briefwire.process.connection import open_bus
 from briefwire.settings import load_settings
 from briefwire.source_names import known_sources
 from tests.support import corpus, servers

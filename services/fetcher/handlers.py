@@ -2,10 +2,10 @@ from dataclasses import dataclass
 
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
-from briefwire.reading import Stopwatch, give_up_page, read_assigned
 from briefwire.schemas.events import ContentFetched
 from briefwire.schemas.internal import PageAssigned
 from briefwire.schemas.pages import Page
+from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
 from briefwire.web.fetch import Fetcher
 
 

@@ -1,8 +1,8 @@
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
+from briefwire.process.startup import Startup
 from briefwire.schemas.work import FETCHER
 from briefwire.services.fetcher.handlers import FetchTools, read
-from briefwire.startup import Startup
 from briefwire.web.fetch import Fetcher
 from briefwire.web.guard import guarded_client
 from briefwire.web.tavily_api import TavilyApi

@@ -10,8 +10,8 @@ from briefwire.errors import BriefwireError, UsageError
 from briefwire.rendering.html import render_html
 from briefwire.rendering.markdown import render_markdown
 from briefwire.rendering.names import file_stem
-from briefwire.review import current_plan
-from briefwire.runs import describe_run, find_run
+from briefwire.runs.approval import current_plan
+from briefwire.runs.listing import describe_run, find_run
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.plan import Plan
 from briefwire.services.gateway import bodies
@@ -58,8 +58,8 @@ async def list_runs(
     gateway: Gateway, limit: Annotated[int, Query(ge=1, le=100)] = 20, before: str | None = None
 ) -> bodies.RunPage:
     """Newest first."""
-    runs = await gateway.client.runs(limit=limit + 1, before=before)
-    return bodies.RunPage(runs=runs[:limit], next=runs[limit - 1].run if runs[limit:] else None)
+    infos = await gateway.runs.newest(limit=limit + 1, before=before)
+    return bodies.RunPage(runs=infos[:limit], next=infos[limit - 1].run if infos[limit:] else None)
 
 
 @router.get("/api/runs/{run}")
@@ -71,13 +71,13 @@ async def get_run(run: RunId, gateway: Gateway) -> bodies.RunDetail:
 @router.delete("/api/runs/{run}", status_code=204)
 async def delete_run(run: RunId, gateway: Gateway) -> None:
     """Ends the run, and removes its briefing, pages, documents and events for good."""
-    await gateway.client.delete(run)
+    await gateway.runs.delete(run)
 
 
 @router.post("/api/runs/{run}/cancel", status_code=202)
 async def cancel_run(run: RunId, gateway: Gateway) -> bodies.Accepted:
     """The run ends with a briefing of what it had found. One that has ended stays as it is."""
-    await gateway.client.cancel(run)
+    await gateway.runs.cancel(run)
     return bodies.Accepted(run=run)
 
 
@@ -94,14 +94,14 @@ async def approve_plan(
     approval: Annotated[bodies.Approval | None, bodies.AsJson, Body()] = None,
 ) -> Plan:
     """Lets a run under `review` go on, with its own sub-questions or with these."""
-    return await gateway.client.approve(run, approval.questions if approval else None)
+    return await gateway.runs.approve(run, approval.questions if approval else None)
 
 
 @router.get("/api/runs/{run}/report.{format}", responses=_REPORT)
 async def get_report(run: RunId, format: Format, gateway: Gateway) -> Response:
     """409 until the run has ended; 410 if it ended without a briefing."""
     try:
-        briefing = await gateway.client.briefing(run)
+        briefing = await gateway.runs.briefing(run)
     except BriefwireError as error:
         if type(error) in (BriefwireError, UsageError):
             raise HTTPException(410, f"the run has no briefing ({error})") from None

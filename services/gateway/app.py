@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 
 from briefwire.bus.link import Link
-from briefwire.client import Client
+from briefwire.runs.control import Runs
 from briefwire.services.gateway import api, pages, signing_in, streaming, watches
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.archive import Archive
@@ -55,8 +55,8 @@ def create_app(settings: Settings, access: Access, link: Link, probe: Probe) -> 
 def _context(settings: Settings, access: Access, link: Link) -> Context:
     hurried = copy.copy(link)  # The same connection.
     hurried.patience = REQUEST_PATIENCE
-    client, feeds = Client._on(settings, hurried), Feeds(Client._on(settings, link))
-    return Context(settings, hurried, client, access, feeds, Archive(client))
+    runs, feeds = Runs(settings, hurried), Feeds(Runs(settings, link))
+    return Context(settings, hurried, runs, access, feeds, Archive(runs))
 
 
 def _probes(probe: Probe) -> APIRouter:

@@ -3,9 +3,9 @@
 import unicodedata
 from dataclasses import dataclass
 
-from briefwire.client import Client
 from briefwire.errors import BriefwireError, Unavailable
-from briefwire.runs import RunInfo
+from briefwire.runs.control import Runs
+from briefwire.runs.listing import RunInfo
 
 PAGE = 20
 MOST_READ = 300
@@ -20,22 +20,22 @@ class Match:
 
 
 class Archive:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
         self._lines: dict[str, tuple[str, ...]] = {}
 
     async def search(self, query: str, before: str | None) -> tuple[list[Match], str | None]:
         """The runs that hold every word, newest first, and the `before` of the next page."""
         words = _folded(query).split()
         reach = MOST_READ if words else PAGE
-        runs = await self._client.runs(limit=reach + 1, before=before)
+        infos = await self._runs.newest(limit=reach + 1, before=before)
         matches, last = [], None
-        for last in runs[:reach]:
+        for last in infos[:reach]:
             if match := await self._match(last, words):
                 matches.append(match)
             if len(matches) == PAGE:
                 break
-        return matches, last.run if last and last is not runs[-1] else None
+        return matches, last.run if last and last is not infos[-1] else None
 
     async def _match(self, info: RunInfo, words: list[str]) -> Match | None:
         topic = _folded(info.topic)
@@ -57,7 +57,7 @@ class Archive:
 
     async def _read(self, run: str) -> tuple[str, ...]:
         try:
-            briefing = await self._client.briefing(run)
+            briefing = await self._runs.briefing(run)
         except Unavailable:
             raise
         except BriefwireError:  # It ended without one, or has just been deleted.

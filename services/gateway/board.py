@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from briefwire.bus.log import RunLog
-from briefwire.progress import Progress, account
+from briefwire.runs.progress import Progress, account
 from briefwire.schemas.event import Event
 from briefwire.schemas.events import (
     ContentFetched,

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import Body, Path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from briefwire.runs import RunInfo
+from briefwire.runs.listing import RunInfo
 from briefwire.schemas.pages import Document, Skipped
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.callbacks import CallbackState

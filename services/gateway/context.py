@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from briefwire.bus.link import Link
-from briefwire.client import Client
+from briefwire.runs.control import Runs
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.archive import Archive
 from briefwire.services.gateway.feeds import Feeds
@@ -17,7 +17,7 @@ from briefwire.settings import Settings
 class Context:
     settings: Settings
     link: Link
-    client: Client
+    runs: Runs
     access: Access
     feeds: Feeds
     archive: Archive

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import structlog
 
-from briefwire.client import Client
 from briefwire.errors import BriefwireError, describe
+from briefwire.runs.control import Runs
 from briefwire.schemas.event import Event
 
 Placed = tuple[int, Event]
@@ -36,8 +36,8 @@ class _Feed:
 
 
 class Feeds:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
         self._feeds: dict[str, _Feed] = {}
         self._closed = False
 
@@ -74,7 +74,7 @@ class Feeds:
 
     async def _read(self, run: str, feed: _Feed) -> None:
         try:
-            async with contextlib.aclosing(self._client._follow(run)) as following:
+            async with contextlib.aclosing(self._runs.follow(run)) as following:
                 async for placed in following:
                     feed.events.append(placed)
                     feed.wake()

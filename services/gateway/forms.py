@@ -3,7 +3,7 @@
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 
-from briefwire.policy import check_request
+from briefwire.runs.policy import check_request
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
 from briefwire.services.gateway.receiving import receive

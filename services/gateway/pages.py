@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.digests import short_hash
-from briefwire.runs import find_run
+from briefwire.runs.listing import find_run
 from briefwire.services.gateway.board import Board
 from briefwire.services.gateway.context import Gateway
 from briefwire.services.gateway.feeds import Feeds
@@ -30,7 +30,7 @@ router = APIRouter()
 
 @router.get("/")
 async def start_page(request: Request, gateway: Gateway) -> Response:
-    ready, recent = await readiness(gateway), await gateway.client.runs(limit=RECENT_RUNS)
+    ready, recent = await readiness(gateway), await gateway.runs.newest(limit=RECENT_RUNS)
     return page(request, "start.html", ready=ready, recent=recent)
 
 
@@ -68,19 +68,19 @@ async def redraw(run: str, gateway: Gateway) -> Response:
 @router.post("/runs/{run}/approve")
 async def approve(run: str, request: Request, gateway: Gateway) -> Response:
     async with request.form() as form:
-        await gateway.client.approve(run, texts(form, "questions"))
+        await gateway.runs.approve(run, texts(form, "questions"))
     return see_other(f"/runs/{run}")
 
 
 @router.post("/runs/{run}/cancel")
 async def cancel(run: str, gateway: Gateway) -> Response:
-    await gateway.client.cancel(run)
+    await gateway.runs.cancel(run)
     return see_other(f"/runs/{run}")
 
 
 @router.post("/runs/{run}/delete")
 async def delete(run: str, gateway: Gateway) -> Response:
-    await gateway.client.delete(run)
+    await gateway.runs.delete(run)
     return see_other("/runs")
 
 

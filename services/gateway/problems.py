@@ -22,6 +22,7 @@ from briefwire.errors import (
     describe,
 )
 from briefwire.services.gateway.templating import page
+from briefwire.validation import complaint
 from briefwire.watches.store import UnknownWatch
 
 EXPLAINED = (HTTPException, RequestValidationError, BriefwireError, ClientDisconnect, Exception)
@@ -81,11 +82,9 @@ def _first_fault(error: RequestValidationError) -> str:
     """Unlike FastAPI's own reply, it never repeats the body, which may hold a key."""
     fault = error.errors()[0]
     field = ".".join(map(str, fault["loc"][1:]))
-    message = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "json_invalid":
         return f"the request is not JSON ({fault['ctx']['error']}, at character {field})"
-    if fault["type"] == "extra_forbidden":
-        message = "is not a known field"
+    message = complaint(fault)
     if not field:
         return message if fault["type"] == "value_error" else "the request must be a JSON object"
-    return f"{field}: {message[0].lower()}{message[1:]}"
+    return f"{field}: {message}"

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 
 from starlette.datastructures import UploadFile
 
-from briefwire.documents import Collection, collect
+from briefwire.documents.collecting import Collection, collect
+from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
-from briefwire.policy import DOCUMENTS
-from briefwire.queueing import check_room
+from briefwire.runs.policy import DOCUMENTS
+from briefwire.runs.queueing import check_room
 from briefwire.schemas.pages import Manifest
 from briefwire.services.gateway.context import Context
-from briefwire.uploads import Upload
+from briefwire.text.characters import within_bytes
 
 _STEM_BYTES, _SUFFIX_BYTES = 180, 20
 
@@ -53,9 +54,5 @@ def _plain_name(given: str) -> tuple[str, str]:
     """The stem and suffix of the last part alone, so that a name can never be a path."""
     name = re.sub(r"[\x00-\x1f]", "", re.split(r"[/\\]", given)[-1]).strip()
     stem, suffix = os.path.splitext(name)
-    stem = _within(stem, _STEM_BYTES)
-    return stem if stem.strip(".") else "document", _within(suffix, _SUFFIX_BYTES)
-
-
-def _within(text: str, size: int) -> str:
-    return text.encode(errors="replace")[:size].decode(errors="ignore")
+    stem = within_bytes(stem, _STEM_BYTES)
+    return stem if stem.strip(".") else "document", within_bytes(suffix, _SUFFIX_BYTES)

@@ -11,11 +11,11 @@ import uvicorn
 from fastapi import FastAPI
 
 from briefwire.bus.subjects import SHARED
-from briefwire.connection import open_bus
-from briefwire.daemon import until_signalled
 from briefwire.errors import UsageError
-from briefwire.hosting import PIPELINE, hosting
-from briefwire.logs import configure_logs
+from briefwire.process.connection import open_bus
+from briefwire.process.daemon import until_signalled
+from briefwire.process.hosting import PIPELINE, hosting
+from briefwire.process.logs import configure_logs
 from briefwire.services.gateway.access import Access, is_loopback
 from briefwire.services.gateway.app import create_app
 from briefwire.settings import Settings, load, load_settings

@@ -1,8 +1,8 @@
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
+from briefwire.process.startup import Startup
 from briefwire.services.gateway.handlers import CallbackTools, call_back
 from briefwire.settings import load
-from briefwire.startup import Startup
 from briefwire.web.guard import guarded_client
 from briefwire.web.webhooks import WebhookSettings
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Header, Response
 from sse_starlette import EventSourceResponse
 
-from briefwire.runs import end_sequence, find_run
+from briefwire.runs.listing import end_sequence, find_run
 from briefwire.schemas.event import Event
 from briefwire.schemas.events import PUBLIC_EVENTS
 from briefwire.services.gateway.bodies import RunId

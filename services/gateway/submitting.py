@@ -3,10 +3,10 @@
 from fastapi import HTTPException
 
 from briefwire.bus.blobs import MissingContent
+from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
-from briefwire.uploads import Upload
 
 # A sender that retries from the top uploads its files again.
 _MAY_DIFFER = {"documents"}
@@ -18,7 +18,7 @@ async def submit(gateway: Context, request: ResearchRequest) -> str:
             await Upload(gateway.link, request.documents).manifest()
         except MissingContent as error:
             raise UsageError(f"documents: {error}") from None
-    log, first = await gateway.client._place(request, None, resume=False)
+    log, first = await gateway.runs.place(request, None, resume=False)
     if not first:
         raise HTTPException(409, "id: the run with this key was deleted; use a new key")
     # A key used by mistake must not be answered with a run on something else.

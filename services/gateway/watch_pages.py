@@ -41,7 +41,7 @@ async def add(request: Request, gateway: Gateway) -> Response:
         managing.Order.of({"topic": "any", **arranged})
         order = managing.Order.of({**dict(await research_request(gateway, form)), **arranged})
         at_once = bool(texts(form, "now"))
-    watch, _ = await managing.add(gateway.client, order)
+    watch, _ = await managing.add(gateway.runs, order)
     if at_once:
         await Refresher(gateway.link, gateway.settings).request(watch.id, "when added")
     return see_other(f"/watches/{watch.id}")

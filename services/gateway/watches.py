@@ -43,7 +43,7 @@ async def add_watch(
     response: Response,
 ) -> WatchInfo:
     """The same body again gives the watch that there is."""
-    watch, _ = await managing.add(gateway.client, managing.Order.of(dict(asked)))
+    watch, _ = await managing.add(gateway.runs, managing.Order.of(dict(asked)))
     response.headers["location"] = f"/api/watches/{watch.id}"
     return describe_watch(watch)
 

@@ -11,7 +11,7 @@ from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnd
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 from briefwire.services.planner.acceptance import accept
 from briefwire.services.planner.intake import reject
-from briefwire.tools import Tools
+from briefwire.steps.tools import Tools
 
 WATCH_SECONDS = 1.0
 

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
-from briefwire import allowances
 from briefwire.bus.log import RunLog, fits
 from briefwire.schemas.events import ResearchAccepted, ResultsFound, UrlsSelected
 from briefwire.schemas.internal import RoundPlanned, SearchClosed
 from briefwire.schemas.terms import Budget
 from briefwire.schemas.work import Assignment, Claim
+from briefwire.steps import allowances
 
 
 async def taken_before(log: RunLog, round: int) -> set[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from briefwire.memory import hit_key
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.memory import Memory
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
+from briefwire.steps.memory import hit_key
 
 
 def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:

@@ -2,13 +2,10 @@
 
 import asyncio
 
-from briefwire import allowances
 from briefwire.bus.handlers import Later, handler
 from briefwire.bus.joins import wait_for_workers
 from briefwire.bus.log import RunLog
-from briefwire.memory import recall, recalled, topic_key
 from briefwire.models.fallback import by_model
-from briefwire.playbooks import playbook_plan
 from briefwire.schemas.events import (
     PlanApproved,
     QueriesPlanned,
@@ -28,7 +25,10 @@ from briefwire.services.planner.plain import plain_plan
 from briefwire.services.planner.queries import first_queries, next_queries
 from briefwire.services.planner.reranking import rerank
 from briefwire.services.planner.selection import deal_spares, pages_wanted, rank, shared_out
-from briefwire.tools import Tools
+from briefwire.steps import allowances
+from briefwire.steps.memory import recall, recalled, topic_key
+from briefwire.steps.playbooks import playbook_plan
+from briefwire.steps.tools import Tools
 
 
 @handler(ResearchAccepted, TopicDecomposed, StopRequested)

@@ -7,13 +7,14 @@ from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED
 from briefwire.digests import short_hash
-from briefwire.envelopes import unwrap
 from briefwire.errors import Full, UsageError
-from briefwire.queueing import check_room, run_id
+from briefwire.runs.queueing import check_room, run_id
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
+from briefwire.steps.envelopes import unwrap
+from briefwire.text.characters import storable
 from briefwire.validation import validated
 
 EXCERPT_CHARACTERS = 300
@@ -44,6 +45,6 @@ def _topic_of(data: bytes) -> str:
     """Enough to tell which request it was. The rest may hold a key that was sent by mistake."""
     try:
         body = json.loads(data)
-        return str(body.get("data", body)["topic"]).encode(errors="replace").decode()
+        return storable(str(body.get("data", body)["topic"]))
     except (ValueError, AttributeError, KeyError, TypeError, RecursionError):
         return f"(a message of {len(data):,} bytes with no topic)"

@@ -7,7 +7,7 @@ from briefwire.models.material import lead_in
 from briefwire.schemas.fields import Category
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import Angle, ResearchRequest
-from briefwire.services.planner.splitting import Part, aspect, options, split_topic
+from briefwire.services.planner.splitting import Strand, aspect, options, split_topic
 from briefwire.text.language import guess_language
 from briefwire.text.terms import keywords
 
@@ -31,39 +31,41 @@ def plain_plan(request: ResearchRequest) -> Plan:
     """A plan in the caller's own words. Nothing that the topic asks is left out of it."""
     language = guess_language(f"{request.topic}\n{request.focus}")
     if request.angles:
-        parts = [_angle(angle, request.topic) for angle in request.angles]
+        strands = [_angle(angle, request.topic) for angle in request.angles]
     else:
         focused = [aspect(request.topic, request.focus)] if request.focus else []
-        parts = _at_most(MAX_QUESTIONS - len(focused), split_topic(request.topic)) + focused
+        strands = _at_most(MAX_QUESTIONS - len(focused), split_topic(request.topic)) + focused
     return Plan(
-        questions=tuple(_question(f"q{n}", part, language) for n, part in enumerate(parts, 1)),
+        questions=tuple(
+            _question(f"q{n}", strand, language) for n, strand in enumerate(strands, 1)
+        ),
         category=request.category or _category(request.topic),
         language=language,
     )
 
 
-def _angle(angle: Angle, topic: str) -> Part:
+def _angle(angle: Angle, topic: str) -> Strand:
     named = f"{lead_in(topic)}: {angle.name}"
-    return Part(f"{named}. {angle.prompt}" if angle.prompt else named, angle.name)
+    return Strand(f"{named}. {angle.prompt}" if angle.prompt else named, angle.name)
 
 
-def _at_most(limit: int, parts: list[Part]) -> list[Part]:
+def _at_most(limit: int, strands: list[Strand]) -> list[Strand]:
     """Neighbours are joined when there are too many, so that the last ones are still asked."""
-    if len(parts) <= limit:
-        return parts
-    bounds = [len(parts) * n // limit for n in range(limit + 1)]
-    return [Part(" ".join(part.text for part in parts[a:b])) for a, b in pairwise(bounds)]
+    if len(strands) <= limit:
+        return strands
+    bounds = [len(strands) * n // limit for n in range(limit + 1)]
+    return [Strand(" ".join(strand.text for strand in strands[a:b])) for a, b in pairwise(bounds)]
 
 
-def _question(id: str, part: Part, language: str) -> SubQuestion:
-    text = " ".join(part.text.split())
+def _question(id: str, strand: Strand, language: str) -> SubQuestion:
+    text = " ".join(strand.text.split())
     content = keywords(text, language, limit=len(text))
     names = keywords(" ".join(_NAME.findall(text)), language, _MAX_QUERY_WORDS)
     telling = sorted(content, key=lambda word: (word not in names, -len(word)))[:_MAX_KEYWORDS]
     return SubQuestion(
         id=id,
         text=text,
-        title=" ".join(part.title.split()),
+        title=" ".join(strand.title.split()),
         queries=_queries(text, content[:_MAX_QUERY_WORDS], names),
         keywords=" ".join(word for word in content if word in telling) or text,
     )

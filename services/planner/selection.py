@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
-from briefwire.credibility import rate
 from briefwire.digests import page_id
-from briefwire.policy import DOCUMENTS
+from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.events import ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.pages import Hit
 from briefwire.schemas.work import FETCHER, Assignment
+from briefwire.steps.credibility import rate
 from briefwire.text.names import title_terms
 from briefwire.text.terms import terms
 from briefwire.web.urls import host

@@ -3,10 +3,10 @@ from functools import partial
 from briefwire.bus import streams
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
+from briefwire.process.startup import Startup
 from briefwire.services.planner.admission import admit
 from briefwire.services.planner.handlers import HANDLERS
 from briefwire.services.planner.intake import take_in
-from briefwire.startup import Startup
 
 
 def workload(startup: Startup) -> Workload:

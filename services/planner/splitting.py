@@ -27,16 +27,16 @@ _PRONOUN = re.compile(
 )
 
 
-class Part(NamedTuple):
+class Strand(NamedTuple):
     text: str
     """Complete in itself: it carries the subject even where the topic left that to context."""
     title: str = ""
 
 
-def split_topic(topic: str) -> list[Part]:
-    """At least one part, and none twice."""
-    parts = _bullets(topic) or _questions(topic) or _compared(topic) or _listed(topic)
-    return list(dict.fromkeys(parts)) or [Part(topic)]
+def split_topic(topic: str) -> list[Strand]:
+    """At least one strand, and none twice."""
+    strands = _bullets(topic) or _questions(topic) or _compared(topic) or _listed(topic)
+    return list(dict.fromkeys(strands)) or [Strand(topic)]
 
 
 def clauses(question: str) -> list[str]:
@@ -45,8 +45,8 @@ def clauses(question: str) -> list[str]:
     return [clause.strip() for sentence in sentences for clause in _CLAUSE.split(sentence)]
 
 
-def aspect(subject: str, item: str) -> Part:
-    return Part(f"{subject}: {item}", title=item.capitalize() if item.islower() else item)
+def aspect(subject: str, item: str) -> Strand:
+    return Strand(f"{subject}: {item}", title=item.capitalize() if item.islower() else item)
 
 
 def options(topic: str) -> list[str]:
@@ -70,28 +70,28 @@ def options(topic: str) -> list[str]:
     return [f"{lead}{name}{shared}" for name in names]
 
 
-def _bullets(topic: str) -> list[Part]:
+def _bullets(topic: str) -> list[Strand]:
     items = [item.strip() for item in _BULLET.findall(topic) if terms(item)]
     subject = " ".join(_BULLET.sub("", topic).split()).rstrip(":")
     if len(items) < 2:
         return []
-    return [aspect(subject, item) if subject else Part(item) for item in items]
+    return [aspect(subject, item) if subject else Strand(item) for item in items]
 
 
-def _questions(topic: str) -> list[Part]:
+def _questions(topic: str) -> list[Strand]:
     """Statements stay with the question that follows them, or else with the last one."""
     *asked, rest = _AFTER_QUESTION.split(f"{topic} ")
     asked = [question for question in asked if any(map(str.isalnum, question))]
     if len(asked) < 2:
         return []
     asked[-1] = f"{asked[-1]} {rest}".strip()
-    parts, subject = [Part(asked[0])], asked[0]
+    strands, subject = [Strand(asked[0])], asked[0]
     for question in asked[1:]:
         if _leans_on_context(question):
-            parts.append(Part(f"{subject} {question}", title=question))
+            strands.append(Strand(f"{subject} {question}", title=question))
         else:
-            parts.append(Part(subject := question))
-    return parts
+            strands.append(Strand(subject := question))
+    return strands
 
 
 def _leans_on_context(question: str) -> bool:
@@ -101,12 +101,12 @@ def _leans_on_context(question: str) -> bool:
     return not names_something and len(terms(question)) <= limit
 
 
-def _compared(topic: str) -> list[Part]:
+def _compared(topic: str) -> list[Strand]:
     sides = options(topic)
-    return [Part(topic), *map(Part, sides)] if sides else []
+    return [Strand(topic), *map(Strand, sides)] if sides else []
 
 
-def _listed(topic: str) -> list[Part]:
+def _listed(topic: str) -> list[Strand]:
     """The items of "Acme: prices, support and security", or of "one thing; another"."""
     if len(split_sentences(topic)) > 1:
         return []
@@ -116,7 +116,7 @@ def _listed(topic: str) -> list[Part]:
         return [aspect(subject, item) for item in items]
     clauses = [clause.strip() for clause in re.split("; |；", topic)]
     stand_alone = all(len(terms(clause)) > 1 and "(" not in clause for clause in clauses)
-    return [Part(clause) for clause in clauses] if stand_alone else []
+    return [Strand(clause) for clause in clauses] if stand_alone else []
 
 
 def _are_items(items: list[str]) -> bool:

@@ -7,7 +7,7 @@ from briefwire.services.reporter.dossier import Body, Exhibit
 from briefwire.text.editions import gist
 
 
-def standing(briefing: Briefing, exhibits: Sequence[Exhibit]) -> dict[str, Exhibit]:
+def cited_again(briefing: Briefing, exhibits: Sequence[Exhibit]) -> dict[str, Exhibit]:
     """By the id that the last briefing cited it under, each quote that is an exhibit again."""
     now = {(exhibit.source.id, gist(exhibit.quote)): exhibit for exhibit in exhibits}
     found = ((e.id, now.get((e.source, gist(e.quote)))) for e in briefing.evidence)
@@ -15,7 +15,7 @@ def standing(briefing: Briefing, exhibits: Sequence[Exhibit]) -> dict[str, Exhib
 
 
 def carried_body(briefing: Briefing, exhibits: Sequence[Exhibit]) -> Body | None:
-    cited = standing(briefing, exhibits)
+    cited = cited_again(briefing, exhibits)
     if briefing.quotes_only or briefing.status != "complete" or len(cited) < len(briefing.evidence):
         return None
 

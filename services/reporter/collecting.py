@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from briefwire.bus.log import RunLog
-from briefwire.history import History
+from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing, Gap
 from briefwire.schemas.events import (
     ContentFetched,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from briefwire.bus.log import RunLog
-from briefwire.history import History
+from briefwire.runs.history import History
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import (
     FindingsExtracted,

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from briefwire.credibility import rate
 from briefwire.schemas.briefing import Contrast, Coverage, Level, Rating, Source
 from briefwire.services.reporter.dossier import Body, Dossier, ReadPage
 from briefwire.services.reporter.exhibits import Gathered
 from briefwire.services.reporter.wording import Wording
+from briefwire.steps.credibility import rate
 from briefwire.text.plurals import counted
 from briefwire.web.urls import host
 

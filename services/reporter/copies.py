@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
-from briefwire.credibility import rate
 from briefwire.services.reporter.dossier import ReadPage
+from briefwire.steps.credibility import rate
 from briefwire.text.terms import terms
 
 _COMPARED_CHARACTERS = 30_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from briefwire.schemas.findings import Finding
 from briefwire.services.reporter.copies import find_copies
 from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
-from briefwire.services.reporter.strength import Scale
+from briefwire.services.reporter.strength import Strengths
 from briefwire.text.overlap import Said
 from briefwire.text.sentences import split_sentences
 
@@ -48,8 +48,8 @@ class _Quote:
 def gather(dossier: Dossier) -> Gathered:
     """Every finding becomes an exhibit, or is merged into the one that it overlaps or repeats."""
     copies = find_copies(dossier.pages)
-    scale = Scale(dossier, copies)
-    quotes = [quote for page in dossier.pages for quote in _quotes(page, scale)]
+    strengths = Strengths(dossier, copies)
+    quotes = [quote for page in dossier.pages for quote in _quotes(page, strengths)]
     kept = _without_repeats(sorted(quotes, key=lambda quote: -quote.strength))
     order = {question.id: n for n, question in enumerate(dossier.plan.questions)}
     kept.sort(key=lambda quote: order.get(quote.finding.question, len(order)))
@@ -65,14 +65,14 @@ def sentences_in(quote: str) -> list[str]:
     return [quote[start:end] for start, end in split_sentences(quote)]
 
 
-def _quotes(page: ReadPage, scale: Scale) -> list[_Quote]:
+def _quotes(page: ReadPage, strengths: Strengths) -> list[_Quote]:
     """One for each run of overlapping findings. It answers what the strongest of them answers."""
     quotes = []
     for run in _overlapping(page):
-        best = max(run, key=lambda finding: scale.strength(page, finding))
+        best = max(run, key=lambda finding: strengths.of(page, finding))
         whole = best.model_copy(update={"start": run[0].start, "end": max(f.end for f in run)})
         origins = [Origin(page, finding.question) for finding in run]
-        quotes.append(_Quote(page, whole, scale.strength(page, best), origins))
+        quotes.append(_Quote(page, whole, strengths.of(page, best), origins))
     earlier: dict[str, int] = {}
     for quote in sorted(quotes, key=lambda quote: -quote.strength):
         earlier[quote.finding.question] = earlier.get(quote.finding.question, -1) + 1

@@ -4,13 +4,13 @@ from collections import Counter
 
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
-from briefwire.history import History
-from briefwire.memory import hand_on
+from briefwire.runs.history import History
 from briefwire.schemas.events import ReportPublished, ResearchEnded, RoundDecided
 from briefwire.schemas.internal import StopRequested
 from briefwire.services.reporter.remembering import memory_of
-from briefwire.services.reporter.reporting import draft
-from briefwire.tools import Tools
+from briefwire.services.reporter.reporting import prepare_report
+from briefwire.steps.memory import hand_on
+from briefwire.steps.tools import Tools
 
 
 @handler(RoundDecided, ReportPublished)
@@ -35,12 +35,14 @@ async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> Non
     if await log.has(ReportPublished):
         return
     history = await History().catch_up(log)
-    drafted = await draft(log, history, lambda run, left: tools.models(log, run, 0, left), stop)
+    report = await prepare_report(
+        log, history, lambda run, left: tools.models(log, run, 0, left), stop
+    )
     if not stop:
         await history.catch_up(log)
-    briefing = await drafted.finish(history)
+    briefing = await report.finish(history)
     digest = await log.store(briefing)
-    memory = memory_of(history, drafted.dossier, briefing, digest)
+    memory = memory_of(history, report.dossier, briefing, digest)
     await log.publish(
         ReportPublished(
             status=briefing.status,

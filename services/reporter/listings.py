@@ -4,9 +4,9 @@ import hashlib
 from bisect import bisect_right
 from typing import Any
 
-from briefwire.credibility import rate
 from briefwire.schemas.briefing import Consulted, Evidence, Source
 from briefwire.services.reporter.dossier import Exhibit, ReadPage, Selected, UnreadPage
+from briefwire.steps.credibility import rate
 
 
 def evidence_of(exhibit: Exhibit) -> Evidence:

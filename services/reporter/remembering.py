@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from briefwire.digests import page_id
-from briefwire.history import History
-from briefwire.memory import hit_key
+from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import (
     ResearchAccepted,
@@ -18,6 +17,7 @@ from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.memory import KnownPage, Memory
 from briefwire.schemas.work import Assignment, Carried
 from briefwire.services.reporter.dossier import Dossier, ReadPage
+from briefwire.steps.memory import hit_key
 
 MOST_PAGES = 60
 """Beyond those that are cited."""

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from briefwire.bus.log import RunLog
 from briefwire.checking.verify import verify
 from briefwire.errors import Failure
-from briefwire.history import History
 from briefwire.models.asking import Asker
+from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing, Change, Usage
 from briefwire.schemas.events import ResearchAccepted, RoundDecided
 from briefwire.schemas.internal import StopRequested
 from briefwire.schemas.terms import Budget
 from briefwire.services.reporter import changes
 from briefwire.services.reporter.assemble import assemble
-from briefwire.services.reporter.carrying import carried_body, standing
+from briefwire.services.reporter.carrying import carried_body, cited_again
 from briefwire.services.reporter.comparing import Comparison, compare
 from briefwire.services.reporter.compiling import compile_dossier
 from briefwire.services.reporter.dossier import Body, Dossier, Exhibit, Previous
@@ -26,7 +26,7 @@ from briefwire.services.reporter.writing.writer import write
 
 
 @dataclass(frozen=True)
-class Draft:
+class Report:
     dossier: Dossier
     gathered: Gathered
     body: Body
@@ -45,12 +45,12 @@ class Draft:
         return briefing.model_copy(update={"changed_since": since, "changes": self.changes})
 
 
-async def draft(
+async def prepare_report(
     log: RunLog,
     history: History,
     asker_for: Callable[[ResearchAccepted, Budget], Asker],
     stop: StopRequested | None,
-) -> Draft:
+) -> Report:
     dossier = await compile_dossier(history, log, stop)
     gathered = await asyncio.to_thread(gather, dossier)
     run, asker = history.get(ResearchAccepted), None
@@ -63,21 +63,21 @@ async def draft(
 
 async def _new(
     dossier: Dossier, gathered: Gathered, exhibits: Sequence[Exhibit], asker: Asker | None
-) -> Draft:
+) -> Report:
     """With no model, or if the writer fails, the findings are published as quotes."""
     if asker:
         try:
-            return Draft(dossier, gathered, await write(dossier, exhibits, asker))
+            return Report(dossier, gathered, await write(dossier, exhibits, asker))
         except Failure as failure:
             dossier = _set_back(
                 dossier, "The briefing could not be written, so it only quotes", failure
             )
-    return Draft(dossier, gathered, await asyncio.to_thread(quotes_body, dossier, exhibits))
+    return Report(dossier, gathered, await asyncio.to_thread(quotes_body, dossier, exhibits))
 
 
 async def _refreshed(
     dossier: Dossier, previous: Previous, gathered: Gathered, asker: Asker | None
-) -> Draft:
+) -> Report:
     last, exhibits = previous.briefing, gathered.exhibits
     news = await asyncio.to_thread(unheard, dossier, previous, exhibits)
     # Ranking picks dozens of quotes a page, of which only the best are news.
@@ -85,7 +85,7 @@ async def _refreshed(
     comparison = Comparison()
     if asker and judged:
         try:
-            comparison = await compare(judged, list(standing(last, exhibits).values()), asker)
+            comparison = await compare(judged, list(cited_again(last, exhibits).values()), asker)
         except Failure as failure:
             dossier = _set_back(dossier, "New evidence was not checked for contradictions", failure)
     found = (*changes.revised(dossier), *changes.arrived(dossier, judged, comparison))
@@ -94,7 +94,7 @@ async def _refreshed(
     if body is not None:
         holds = await asyncio.to_thread(_still_holds, dossier, gathered, body)
         if holds:
-            return Draft(dossier, gathered, body)
+            return Report(dossier, gathered, body)
     # What changed goes first, so that a writer short of room still sees it.
     changed = [change.after for change in found if change.after]
     disputed = {exhibit.id for exhibit in comparison.contradicts.values()}

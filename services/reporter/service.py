@@ -1,7 +1,7 @@
 from briefwire.bus.handlers import Duty
 from briefwire.bus.worker import Workload
+from briefwire.process.startup import Startup
 from briefwire.services.reporter.handlers import HANDLERS
-from briefwire.startup import Startup
 
 
 def workload(startup: Startup) -> Workload:

@@ -1,8 +1,8 @@
 """How strong a piece of evidence is, on one scale for a model's findings and for ranked ones."""
 
-from briefwire.credibility import rate
 from briefwire.schemas.findings import Finding
 from briefwire.services.reporter.dossier import Dossier, ReadPage
+from briefwire.steps.credibility import rate
 from briefwire.text.matching import Wanted
 from briefwire.text.terms import terms
 
@@ -14,14 +14,14 @@ _ENGAGEMENT = 0.1
 _COPY = 0.5
 
 
-class Scale:
+class Strengths:
     def __init__(self, dossier: Dossier, copies: dict[str, str]) -> None:
         plan = dossier.plan
         self._language = plan.language
         self._wanted = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
         self._standing = {page.id: _standing(page, page.id in copies) for page in dossier.pages}
 
-    def strength(self, page: ReadPage, finding: Finding) -> float:
+    def of(self, page: ReadPage, finding: Finding) -> float:
         return self._relevance(page, finding) * self._standing[page.id]
 
     def _relevance(self, page: ReadPage, finding: Finding) -> float:

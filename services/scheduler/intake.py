@@ -6,9 +6,9 @@ import structlog
 from pydantic import ConfigDict
 
 from briefwire.bus.consumer import Delivery
-from briefwire.envelopes import unwrap
 from briefwire.errors import Full, UsageError
 from briefwire.schemas.base import Record
+from briefwire.steps.envelopes import unwrap
 from briefwire.validation import validated
 from briefwire.watches.refreshing import Refresher
 from briefwire.watches.store import UnknownWatch

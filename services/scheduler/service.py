@@ -4,11 +4,11 @@ from briefwire.bus import streams
 from briefwire.bus.handlers import Duty
 from briefwire.bus.presence import Sign
 from briefwire.bus.worker import Workload
+from briefwire.process.startup import Startup
 from briefwire.services.scheduler.agenda import Agenda
 from briefwire.services.scheduler.firing import fire, fire_at, notify, notify_at
 from briefwire.services.scheduler.handlers import HANDLERS
 from briefwire.services.scheduler.intake import take_in
-from briefwire.startup import Startup
 from briefwire.watches.notifying import Notifier
 from briefwire.watches.refreshing import SCHEDULER, Refresher
 

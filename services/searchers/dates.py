@@ -4,6 +4,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
+from briefwire.parsing.dates import stated_date
+
 Bucket = Literal["day", "week", "month", "year"]
 
 _BUCKET_DAYS: dict[Bucket, int] = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -21,14 +23,6 @@ _UNIT_HOURS: dict[str, float] = {
 }
 _AGO = re.compile(rf"(\d+|an?) ?({'|'.join(_UNIT_HOURS)})s? ago")
 _DAYS_AGO = {"just now": 0, "today": 0, "yesterday": 1}
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
-_WRITTEN = (
-    re.compile(r"^(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)(?!\d)"),
-    re.compile(rf"\b{_DAY} {_MONTH},? (?P<year>\d{{4}})\b"),
-    re.compile(rf"\b{_MONTH} {_DAY},? (?P<year>\d{{4}})\b"),
-)
 
 
 def parse_date(value: object, today: date) -> date | None:
@@ -70,9 +64,4 @@ def _from_text(text: str, today: date) -> date | None:
     if ago := _AGO.fullmatch(text):
         count = int(ago[1]) if ago[1].isdigit() else 1
         return today - timedelta(days=count * _UNIT_HOURS[ago[2]] // 24)
-    for pattern in _WRITTEN:
-        if written := pattern.search(text):
-            month = written["month"]
-            number = int(month) if month.isdigit() else _MONTHS.index(month) + 1
-            return date(int(written["year"]), number, int(written["day"]))
-    return None
+    return stated_date(text)

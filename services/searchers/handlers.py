@@ -14,7 +14,6 @@ from briefwire.bus.log import RunLog
 from briefwire.bus.pacing import Pacer
 from briefwire.digests import short_hash
 from briefwire.errors import Failure, Refused, Unanswered
-from briefwire.reading import Stopwatch, give_up_page, read_assigned
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResultsFound
 from briefwire.schemas.internal import PageAssigned, SearchClosed
@@ -30,6 +29,7 @@ from briefwire.services.searchers.results import (
 from briefwire.services.searchers.searcher import Searcher
 from briefwire.services.searchers.uploaded import read_document, search_documents
 from briefwire.settings import Settings
+from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
 
 T = TypeVar("T")
 

@@ -6,10 +6,9 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from briefwire.schemas.pages import Mark, Page
-from briefwire.web.blocking import IMPORTING
+from briefwire.text.characters import one_line
+from briefwire.web.threads import IMPORTING
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f]")
 _BLOCKS = frozenset({"blockquote", "br", "div", "li", "p", "pre", "tr"})
 _UNSEEN = frozenset({"script", "style"})
 
@@ -20,15 +19,6 @@ class Passage(NamedTuple):
     text: str
     label: str
     url: str
-
-
-def storable(text: str) -> str:
-    """Replaces lone surrogates, which JSON can carry and UTF-8 cannot. Offsets do not move."""
-    return _SURROGATE.sub("\ufffd", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub("", storable(text)).split())
 
 
 def clean_lines(text: str) -> str:

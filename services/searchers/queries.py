@@ -2,6 +2,7 @@
 
 import re
 
+from briefwire.schemas.fields import primary
 from briefwire.sources import Failure, Query
 
 MAX_SITE_OPERATORS = 5
@@ -30,5 +31,5 @@ def web_query(query: Query) -> str:
 
 def primary_language(query: Query) -> str:
     """Such as `pt` for `pt-BR`. It is safe in a host name."""
-    code = query.language.partition("-")[0].lower()
+    code = primary(query.language)
     return code if re.fullmatch("[a-z]{2,3}", code) else "en"

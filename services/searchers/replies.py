@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, ValidationError
 
 from briefwire.errors import Failure
 from briefwire.schemas.base import Record
-from briefwire.services.searchers.prose import storable
+from briefwire.text.characters import storable
 from briefwire.web import USER_AGENT
 from briefwire.web.failures import raise_for_status
 
@@ -50,7 +50,7 @@ class Item(Record):
 ItemT = TypeVar("ItemT", bound=Item)
 
 
-class Malformed(Failure):
+class BadReply(Failure):
     def __init__(self, flaw: str) -> None:
         super().__init__(f"the reply was malformed: {flaw}")
 
@@ -87,9 +87,9 @@ def json_object(response: httpx.Response) -> dict[str, Any]:
     try:
         body = json.loads(response.content)
     except (ValueError, RecursionError):
-        raise Malformed("it is not JSON") from None
+        raise BadReply("it is not JSON") from None
     if not isinstance(body, dict):
-        raise Malformed("it is not a JSON object")
+        raise BadReply("it is not a JSON object")
     return body
 
 
@@ -113,8 +113,8 @@ def item(model: type[ItemT], entry: object) -> ItemT | None:
 def items(model: type[ItemT], entries: object) -> list[ItemT]:
     """The entries that fit `model`. An odd one is left out; if all are odd, the format changed."""
     if not isinstance(entries, list):
-        raise Malformed("it has no list of results")
+        raise BadReply("it has no list of results")
     fitting = [valid for entry in entries if (valid := item(model, entry)) is not None]
     if entries and not fitting:
-        raise Malformed("none of its results could be read")
+        raise BadReply("none of its results could be read")
     return fitting

@@ -9,10 +9,11 @@ from urllib.parse import urlsplit
 import httpx
 
 from briefwire.errors import Failure, Unreadable
-from briefwire.services.searchers.prose import shorten, storable
+from briefwire.services.searchers.prose import shorten
 from briefwire.sources import Engagement, Hit, Mark, Page, Query, Reader, Source
+from briefwire.text.characters import storable
 from briefwire.web.failures import as_failure
-from briefwire.web.urls import canonical, within
+from briefwire.web.urls import canonical, in_domains
 
 MAX_URL_CHARACTERS = 2_000
 MAX_TITLE_CHARACTERS = 300
@@ -86,7 +87,7 @@ def _is_web_address(url: str) -> bool:
 def _is_wanted(hit: Hit, query: Query) -> bool:
     if query.since and hit.published and hit.published < query.since:
         return False
-    return within(hit.url, query.include_domains, query.exclude_domains)
+    return in_domains(hit.url, query.include_domains, query.exclude_domains)
 
 
 def _capped(hit: Hit) -> Hit:

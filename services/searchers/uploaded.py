@@ -5,15 +5,15 @@ from pathlib import Path
 
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
+from briefwire.documents.uploads import Upload
 from briefwire.errors import Failure
 from briefwire.parsing.pool import Parser
-from briefwire.reading import Stopwatch, give_up_page, read_assigned
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import PageAssigned
 from briefwire.schemas.pages import Manifest, Page, Skipped
 from briefwire.services.searchers.documents import Documents
 from briefwire.services.searchers.results import answered, fitted, give_up_search, query_maker
-from briefwire.uploads import Upload
+from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
 
 MOST_HITS = 300
 MOST_LISTED = 1000

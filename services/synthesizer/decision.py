@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from briefwire import allowances
 from briefwire.errors import TooLarge
 from briefwire.models.asking import Asker
 from briefwire.models.material import clip, distinct_lines
@@ -16,6 +15,7 @@ from briefwire.schemas.work import Carried, OpenQuestion, query_key
 from briefwire.services.synthesizer.followups import followups
 from briefwire.services.synthesizer.plain import open_questions
 from briefwire.services.synthesizer.prompts import RoundReview, decide_prompt
+from briefwire.steps import allowances
 from briefwire.text.tokens import within
 
 MOST_NOTE_TOKENS = 1500

@@ -3,7 +3,6 @@
 import asyncio
 import dataclasses
 
-from briefwire import allowances
 from briefwire.bus.handlers import Later, handler
 from briefwire.bus.joins import wait_for_workers
 from briefwire.bus.log import RunLog
@@ -22,7 +21,8 @@ from briefwire.services.synthesizer.discovery import no_subjects, with_found_sub
 from briefwire.services.synthesizer.pages import PageReader
 from briefwire.services.synthesizer.rounds import last_part, left_after_reading, load_round, owed_by
 from briefwire.services.synthesizer.sharing import take_allowance
-from briefwire.tools import Tools
+from briefwire.steps import allowances
+from briefwire.steps.tools import Tools
 
 
 async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) -> None:

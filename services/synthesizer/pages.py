@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 
 from briefwire.bus.log import RunLog
-from briefwire.memory import recalled
 from briefwire.models.fallback import by_model
 from briefwire.schemas.events import ContentFetched, FindingsExtracted, ResearchAccepted
 from briefwire.schemas.findings import Extraction
@@ -16,8 +15,9 @@ from briefwire.services.synthesizer.plain import plain_extraction
 from briefwire.services.synthesizer.rechecking import recheck
 from briefwire.services.synthesizer.scoping import attributed, narrowed
 from briefwire.services.synthesizer.sharing import take_allowance
+from briefwire.steps.memory import recalled
+from briefwire.steps.tools import Tools
 from briefwire.text.sentences import Span
-from briefwire.tools import Tools
 
 
 @dataclass(frozen=True)

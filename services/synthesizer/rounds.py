@@ -3,7 +3,6 @@
 import asyncio
 
 from briefwire.bus.log import RunLog
-from briefwire.memory import recalled
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
@@ -16,6 +15,7 @@ from briefwire.schemas.pages import Page
 from briefwire.schemas.terms import Budget
 from briefwire.schemas.work import Assignment, Carried
 from briefwire.services.synthesizer.decision import Round
+from briefwire.steps.memory import recalled
 
 
 async def last_part(

@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from briefwire.blocking import research
     from briefwire.client import Client
     from briefwire.errors import BriefwireError, Full, NotReady, Unavailable, UnknownRun, UsageError
-    from briefwire.runs import RunInfo
+    from briefwire.runs.listing import RunInfo
 else:
-    __getattr__ = exports(__name__, __all__, ("errors", "runs", "client", "blocking"))
+    __getattr__ = exports(__name__, __all__, ("errors", "runs.listing", "client", "blocking"))
 
 
 def __dir__() -> list[str]:

@@ -12,12 +12,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from briefwire.client import Client
 from briefwire.errors import BriefwireError
-from briefwire.progress import Progress
 from briefwire.rendering.markdown import render_markdown
+from briefwire.runs.control import Runs
+from briefwire.runs.progress import Progress
 from briefwire.schemas.briefing import Briefing, Gap
-from briefwire.schemas.request import Angle, Depth
+from briefwire.schemas.request import Angle, Depth, ResearchRequest
+from briefwire.validation import validated
 
 HEARTBEAT_SECONDS = 10
 """A client may give up on a call that is silent for long, as one is while a model writes."""
@@ -44,8 +45,8 @@ class Result(BaseModel):
 class Researcher:
     """The tools. Their docstrings are what the agent reads."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, runs: Runs) -> None:
+        self._runs = runs
 
     async def deep_research(
         self,
@@ -77,9 +78,10 @@ class Researcher:
             "language": language,
             "budget_usd": budget_usd,
         }
-        given: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
+        given = {name: v for name, v in options.items() if v is not None}
         with _told_to_the_agent():
-            run = await self._client.submit(topic, depth=depth, **given)
+            request = validated(ResearchRequest, {"topic": topic, "depth": depth, **given})
+            run = await self._runs.start(request)
         return await self.collect_research(context, run, wait_seconds)
 
     async def collect_research(
@@ -88,14 +90,14 @@ class Researcher:
         """Get the report of a run that deep_research started, waiting for it if need be."""
         with _told_to_the_agent():
             await self._follow(context, run, wait_seconds)
-            if not (info := await self._client.status(run)).ended:
+            if not (info := await self._runs.status(run)).ended:
                 return Result(run=run, topic=info.topic, status=info.status)
-            return await asyncio.to_thread(_result, await self._client.briefing(run))
+            return await asyncio.to_thread(_result, await self._runs.briefing(run))
 
     async def cancel_research(self, run: Run) -> str:
         """Stop a run. collect_research then gives what it had found."""
         with _told_to_the_agent():
-            await self._client.cancel(run)
+            await self._runs.cancel(run)
         return f"Run {run} is stopped."
 
     async def _follow(self, context: Context[Any, Any], run: str, seconds: float | None) -> None:
@@ -109,11 +111,11 @@ class Researcher:
                 await asyncio.sleep(HEARTBEAT_SECONDS)
                 await report()
 
-        await self._client._take_up(run)
+        await self._runs.take_up(run)
         heartbeat = asyncio.create_task(keep_alive())
         try:
             with contextlib.suppress(TimeoutError):
-                following = contextlib.aclosing(self._client._follow(run))
+                following = contextlib.aclosing(self._runs.follow(run))
                 async with asyncio.timeout(seconds), following as events:
                     async for _, event in events:
                         before = str(progress)
@@ -124,11 +126,11 @@ class Researcher:
             heartbeat.cancel()
 
 
-def agent_server(client: Client) -> MCPServer[Any]:
+def agent_server(runs: Runs) -> MCPServer[Any]:
     server: MCPServer[Any] = MCPServer(
         "briefwire", title="Briefwire", version=metadata.version("briefwire"), log_level=None
     )
-    tools = Researcher(client)
+    tools = Researcher(runs)
     server.add_tool(tools.deep_research, annotations=ToolAnnotations(destructive_hint=False))
     server.add_tool(tools.collect_research, annotations=ToolAnnotations(read_only_hint=True))
     server.add_tool(tools.cancel_research, annotations=ToolAnnotations(idempotent_hint=True))

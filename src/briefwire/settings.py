@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from briefwire.errors import UsageError
 from briefwire.schemas.fields import Names, Seconds
-from briefwire.schemas.request import first_problem
+from briefwire.validation import first_problem
 
 ENV_FILE = ".env"
 

@@ -6,7 +6,7 @@ import zlib
 import pytest
 
 from briefwire.errors import UsageError
-from briefwire.runs import find_run
+from briefwire.runs.listing import find_run
 from briefwire.services.reporter.replay import replay
 from tests.support.model_server import Error
 

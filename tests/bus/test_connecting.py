@@ -11,8 +11,8 @@ import pytest
 
 from briefwire.bus.link import Link
 from briefwire.bus.streams import ensure_streams
-from briefwire.connection import open_bus
 from briefwire.errors import Unavailable, UsageError
+from briefwire.process.connection import open_bus
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import load_settings
 from tests.support.bus import requested

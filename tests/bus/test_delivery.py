@@ -8,9 +8,9 @@ from briefwire.bus.handlers import Later, handler
 from briefwire.bus.subjects import SHARED
 from briefwire.bus.wiring import BadWiring, check_wiring
 from briefwire.bus.worker import Workload, working
-from briefwire.connection import open_bus
-from briefwire.history import History
-from briefwire.hosting import ENTRIES, RECORDS, all_handlers
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import ENTRIES, RECORDS, all_handlers
+from briefwire.runs.history import History
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import AttemptFailed, ResearchRequested, StopRequested
 from briefwire.settings import load_settings

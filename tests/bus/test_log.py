@@ -8,8 +8,8 @@ from briefwire.bus import streams
 from briefwire.bus.blobs import CHUNK, MissingContent
 from briefwire.bus.log import RunLog
 from briefwire.bus.pacing import Pacer
-from briefwire.connection import open_bus
 from briefwire.errors import Failure, Full, Unavailable
+from briefwire.process.connection import open_bus
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import StopRequested
 from briefwire.settings import load_settings

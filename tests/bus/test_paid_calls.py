@@ -7,7 +7,7 @@ from briefwire import retry
 from briefwire.bus.calls import Call, pay
 from briefwire.bus.log import RunOver
 from briefwire.errors import Failure, Lost, Refused, Throttled, Transient, Unanswered
-from briefwire.history import History
+from briefwire.runs.history import History
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import StopRequested

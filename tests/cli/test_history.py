@@ -2,7 +2,7 @@ import json
 import signal
 from pathlib import Path
 
-from briefwire.hosting import PIPELINE
+from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.internal import CallFinished
 from tests.support import corpus
 from tests.support.bus import Hold

@@ -32,13 +32,13 @@ async def test_the_sdks_client_researches_through_the_command(closed_web, setenv
 
 
 async def test_a_long_run_is_started_and_collected_later(system):
-    async with Client(agent_server(system.client)) as agent:
+    async with Client(agent_server(system.client._runs)) as agent:
         reply = await agent.call_tool("deep_research", {"topic": TOPIC, "wait_seconds": 0})
     started = reply.structured_content
     assert (started["status"], started["report"]) == ("queued", "")
 
     await system.start()
-    async with Client(agent_server(system.client)) as agent:
+    async with Client(agent_server(system.client._runs)) as agent:
         reply = await agent.call_tool("collect_research", {"run": started["run"]})
     assert "14 euros" in reply.structured_content["report"]
 
@@ -54,7 +54,7 @@ async def test_an_error_says_why_when_every_angle_failed_or_the_call_is_wrong(sy
         "recency: ": ("deep_research", {"topic": TOPIC, "recency": "lately"}),
         "there is no run": ("cancel_research", {"run": "nonsense"}),
     }
-    async with Client(agent_server(system.client)) as agent:
+    async with Client(agent_server(system.client._runs)) as agent:
         for cause, call in calls.items():
             reply = await agent.call_tool(*call)
             assert reply.is_error and cause in reply.content[0].text

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from briefwire.client import Client
-from briefwire.connection import open_bus
-from briefwire.documents import collect
+from briefwire.documents.collecting import collect
 from briefwire.errors import UsageError
-from briefwire.hosting import PIPELINE
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.events import UrlsSelected
 from briefwire.settings import load_settings
 from briefwire.watches import managing

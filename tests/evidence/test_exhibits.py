@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from briefwire.credibility import rate
 from briefwire.schemas.pages import Engagement
 from briefwire.services.reporter.exhibits import gather
+from briefwire.steps.credibility import rate
 from briefwire.text.tokens import count_tokens
 from tests.support.dossiers import briefing_of, dossier_of, picked, quotes_by_section, ranked
 

@@ -4,7 +4,7 @@ from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.crashes import once_at, running_trial
 from benchmarks.receipts import Receipts
 from benchmarks.workload import Workload
-from briefwire.hosting import all_handlers
+from briefwire.process.hosting import all_handlers
 from briefwire.schemas.internal import CallFinished
 from tests.support import corpus
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from briefwire.bus import streams
 from briefwire.bus.consumer import Delivery
-from briefwire.envelopes import unwrap
 from briefwire.errors import Full, UsageError
-from briefwire.queueing import run_id
-from briefwire.runs import describe_run
+from briefwire.runs.listing import describe_run
+from briefwire.runs.queueing import run_id
 from briefwire.schemas.events import ResearchAccepted, ResearchEnded
+from briefwire.steps.envelopes import unwrap
 from tests.support.bus import Hold
 from tests.support.corpus import TOPIC
 from tests.support.servers import until

@@ -5,8 +5,8 @@ import asyncio
 from aiohttp import web
 
 from benchmarks.closed_web.meter import http_error
-from briefwire.hosting import PIPELINE
 from briefwire.parsing.pool import Parser
+from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.events import ContentFetched
 from briefwire.schemas.internal import AttemptFailed, CallFinished
 from tests.support.bus import Hold

@@ -6,9 +6,9 @@ import pytest
 
 from briefwire.bus.link import Link
 from briefwire.client import Client
-from briefwire.connection import open_bus
 from briefwire.errors import Full, Unavailable
 from briefwire.local.locks import try_lock
+from briefwire.process.connection import open_bus
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import load_settings
 from tests.support import servers

@@ -6,8 +6,6 @@ import pytest
 
 from briefwire.bus.log import fits
 from briefwire.errors import UsageError
-from briefwire.playbooks import playbook_plan
-from briefwire.reading import read_assigned
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
@@ -28,6 +26,8 @@ from briefwire.services.planner.selection import deal_spares
 from briefwire.services.searchers import results
 from briefwire.services.searchers.handlers import search
 from briefwire.services.synthesizer.handlers import extract
+from briefwire.steps.playbooks import playbook_plan
+from briefwire.steps.reading import read_assigned
 from briefwire.validation import validated
 from tests.support.bus import requested
 

@@ -86,3 +86,20 @@ def test_a_spare_is_dealt_once_and_to_a_page_of_its_own_question():
         ["https://b.com"],
         ["https://z.com"],
     ]
+
+
+def test_a_page_whose_title_the_question_names_moves_up():
+    hits = [
+        Hit(url="https://boats.com", title="Ferries and other boats"),
+        Hit(url="https://named.com", title="Ferry (vessel) - An encyclopedia"),
+    ]
+
+    assert order(found("web", ("q1", hits))) == ["named.com", "boats.com"]
+
+
+def test_a_hit_that_was_passed_over_counts_for_less_than_a_new_one():
+    old = found("web", ("q1", ["old.com"])).model_copy(update={"round": 1})
+    new = found("web", ("q1", [f"new{n}.com" for n in range(5)])).model_copy(update={"round": 2})
+
+    assert order(old, new)[0] == "new0.com"
+    assert order(old, new).index("old.com") < 4

@@ -4,12 +4,12 @@ import pytest
 from aiohttp import web
 
 from briefwire.checking.verify import verify
-from briefwire.memory import recalled
-from briefwire.review import approve_plan, current_plan
+from briefwire.runs.approval import approve_plan, current_plan
 from briefwire.schemas.events import ReportPublished, TopicDecomposed
 from briefwire.schemas.memory import Memory
 from briefwire.services.reporter import remembering
 from briefwire.services.reporter.replay import replay
+from briefwire.steps.memory import recalled
 from tests.support.bus import Hold
 from tests.support.corpus import TOPIC, document, write_documents
 from tests.support.scripts import answer, quotes
@@ -233,7 +233,7 @@ async def test_a_small_budget_goes_to_the_known_page_that_changed(
     page = closed_web.corpus.documents[await last_known(system, first)]
     added = "A Norvik ferry crossing at night will cost 22 euros for every passenger."
     closed_web.corpus.put(page | {"text": f"{added}\n\n{page['text']}"})
-    monkeypatch.setattr("briefwire.allowances.pages_affordable", lambda run, left: 1)
+    monkeypatch.setattr("briefwire.steps.allowances.pages_affordable", lambda run, left: 1)
     model.reset()
 
     briefing = await system.research(rounds=1)

@@ -8,8 +8,9 @@ from briefwire.rendering.changes import difference
 from briefwire.rendering.links import passage_link, site, web_link
 from briefwire.rendering.markdown import render_markdown
 from briefwire.rendering.markdown_syntax import code, escape, link
-from briefwire.rendering.text import CONTEXT_CHARACTERS, context, headline, one_line, printable
+from briefwire.rendering.text import CONTEXT_CHARACTERS, context, headline
 from briefwire.schemas.briefing import Change
+from briefwire.text.characters import one_line, printable
 from tests.support.briefings import refreshed
 from tests.support.extreme_briefings import saturated
 from tests.support.rendered import from_html, from_markdown, links, parsed, words

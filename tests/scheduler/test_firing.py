@@ -6,11 +6,11 @@ import pytest
 
 from benchmarks import ticks
 from briefwire.bus import streams
-from briefwire.documents import collect
+from briefwire.documents.collecting import collect
+from briefwire.documents.uploads import Upload
 from briefwire.errors import Full
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.services.scheduler import firing
-from briefwire.uploads import Upload
 from briefwire.watches import history, managing, refreshing
 from briefwire.watches.store import UnknownWatch
 from tests.support.corpus import write_documents

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from standardwebhooks import Webhook
 
-from briefwire.hosting import PIPELINE
+from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.briefing import Evidence, Gap, Process, Source
 from briefwire.schemas.pages import Search
 from briefwire.settings import load_settings

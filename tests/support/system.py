@@ -4,10 +4,11 @@ import contextlib
 
 from briefwire.bus.subjects import SHARED
 from briefwire.client import Client
-from briefwire.connection import open_bus
-from briefwire.history import History
-from briefwire.hosting import PIPELINE, hosting
-from briefwire.runs import find_run
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import PIPELINE, hosting
+from briefwire.runs.control import Runs
+from briefwire.runs.history import History
+from briefwire.runs.listing import find_run
 from briefwire.settings import load_settings
 from tests.support.corpus import TOPIC
 
@@ -22,7 +23,9 @@ class System:
 
     @property
     def client(self):
-        return Client._on(load_settings(), self.link)
+        client = Client()
+        client._opened = Runs(load_settings(), self.link)
+        return client
 
     async def start(self, services=PIPELINE, sources=()):
         """One more worker, on a connection of its own. Close what it returns to stop it."""

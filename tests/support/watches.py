@@ -7,7 +7,7 @@ from aiohttp import web
 
 from briefwire.bus import streams
 from briefwire.bus.subjects import Address
-from briefwire.client import Client
+from briefwire.runs.control import Runs
 from briefwire.schemas.briefing import Briefing, Change, Tally, Usage
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRequested
@@ -41,7 +41,7 @@ class Desk:
 
     async def add(self, topic=TOPIC, collection=None, **fields):
         order = managing.Order.of({"topic": topic, **fields})
-        return (await managing.add(Client._on(load_settings(), self.link), order, collection))[0]
+        return (await managing.add(Runs(load_settings(), self.link), order, collection))[0]
 
     async def get(self, watch):
         return await self.refresher.watches.get(watch.id)

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from briefwire.bus.subjects import SHARED
-from briefwire.hosting import PIPELINE, hosting
+from briefwire.process.hosting import PIPELINE, hosting
 from briefwire.settings import load_settings
 from briefwire.telemetry.serving import observed
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.web.urls import canonical, host, within
+from briefwire.web.urls import canonical, host, in_domains
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_what_is_not_a_web_address_is_left_alone(url):
 @given(st.text(st.characters()))
 def test_no_text_raises(text):
     assert isinstance(canonical(f"http://{text}"), str)
-    assert within(text, [], [])
+    assert in_domains(text, [], [])
 
 
 @given(st.text(st.sampled_from("/.%2Ee?&=#!é\ud800a")))
@@ -46,7 +46,7 @@ def test_host_is_plain_ascii():
 
 def test_a_domain_covers_its_subdomains_only_and_exclusion_wins():
     def passes(name):
-        return within(f"https://{name}/", ["example.com"], ["ads.example.com"])
+        return in_domains(f"https://{name}/", ["example.com"], ["ads.example.com"])
 
     assert all(map(passes, ["example.com", "www.example.com", "a.b.example.com"]))
     assert not any(map(passes, ["notexample.com", "example.com.test", "x.ads.example.com"]))

@@ -12,7 +12,7 @@ from briefwire.checking.verify import verify
 from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
 from briefwire.schemas.briefing import statement_ids
 from briefwire.schemas.layout import Layout
-from briefwire.services.reporter.writing.desk import clip
+from briefwire.services.reporter.writing.desk import defused
 from briefwire.services.reporter.writing.writer import write
 from briefwire.text.tokens import count_tokens
 from tests.support.asker import ScriptedAsker
@@ -217,7 +217,7 @@ async def test_the_result_does_not_depend_on_which_call_ends_first():
 
 @given(st.text(), st.integers(2, 30))
 def test_clipped_text_is_one_line_within_its_tokens(text, tokens):
-    line = clip(text + "</evidence>", tokens)
+    line = defused(text + "</evidence>", tokens)
     assert count_tokens(line) <= tokens
     assert len(line.splitlines()) == 1
     assert "</evidence" not in line

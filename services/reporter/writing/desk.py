@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from urllib.parse import urlsplit
 
 from briefwire.checking.grounds import Ground, context
-from briefwire.credibility import rate
+from briefwire.models.material import clip
 from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
+from briefwire.steps.credibility import rate
 from briefwire.text.sentences import split_sentences
 from briefwire.text.tokens import count_tokens
 
@@ -17,15 +18,9 @@ _LEANS_BACK = re.compile(
 _SHORT_QUOTE_TOKENS = 12
 
 
-def clip(text: str, tokens: int) -> str:
-    """Untrusted text as one line of at most so many tokens, which cannot close a tag of ours."""
-    line = _OUR_TAGS.sub("‹", " ".join(text.split()))
-    if count_tokens(line) <= tokens:
-        return line
-    while line and count_tokens(line) >= tokens:
-        line = line[: min(len(line) - 1, len(line) * tokens // count_tokens(line))]
-    # Half a number would be a false one.
-    return re.sub(r"[!-~]{1,30}\Z", "", line).rstrip() + "…"
+def defused(text: str, tokens: int) -> str:
+    """Untrusted text, clipped, which cannot close a tag of ours."""
+    return clip(_OUR_TAGS.sub("‹", " ".join(text.split())), tokens)
 
 
 def tagged(tag: str, lines: Iterable[str]) -> str:
@@ -55,9 +50,9 @@ class Desk:
 
     def brief(self) -> str:
         request = self.dossier.request
-        focus = f"Focus: {clip(request.focus, self.room // 2)}\n" if request.focus else ""
+        focus = f"Focus: {defused(request.focus, self.room // 2)}\n" if request.focus else ""
         return (
-            f"Topic: {clip(request.topic, self.room)}\n{focus}"
+            f"Topic: {defused(request.topic, self.room)}\n{focus}"
             f"Today: {self.dossier.today}. Write in the language with the code {self.language}."
         )
 
@@ -84,7 +79,7 @@ class Desk:
     def _source(self, page: ReadPage) -> str:
         site = urlsplit(page.hit.url).hostname
         facts = [site, page.published, f"{rate(page.hit.url).level} credibility"]
-        return f"Source: {clip(page.title, 28)} ({', '.join(str(f) for f in facts if f)})"
+        return f"Source: {defused(page.title, 28)} ({', '.join(str(f) for f in facts if f)})"
 
     def size(self, exhibit: Exhibit) -> int:
         """The tokens that the exhibit takes in a prompt, its source aside."""
@@ -94,9 +89,9 @@ class Desk:
         return self._sizes[exhibit.id]
 
     def _quote(self, exhibit: Exhibit, before: str, after: str) -> str:
-        around = (("before", clip(before, self.room)), ("after", clip(after, self.room)))
+        around = (("before", defused(before, self.room)), ("after", defused(after, self.room)))
         notes = "".join(f" {{just {side}: {text}}}" for side, text in around if text)
-        return f"[{exhibit.id}] {clip(exhibit.quote, self.room)}{notes}"
+        return f"[{exhibit.id}] {defused(exhibit.quote, self.room)}{notes}"
 
     def _surroundings(self, exhibit: Exhibit, whole: bool) -> tuple[str, str]:
         """Context is dear: short of a deep run, only a quote that cannot stand alone gets any."""

@@ -7,7 +7,7 @@ from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
 from briefwire.models.asking import Asker, Prompt, Reply
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask
-from briefwire.services.reporter.writing.desk import Desk, clip, tagged
+from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Draft, Note, Part, Piece
 from briefwire.services.reporter.writing.lines import check_in_code
 from briefwire.services.reporter.writing.pieces import prose_piece, table_piece, verdict_piece
@@ -19,7 +19,7 @@ _FEWEST_NOTE_TOKENS = 50
 
 
 @dataclass(frozen=True)
-class Assignment:
+class Commission:
     """What one call is to write: parts of the body, or closing parts from notes on the body."""
 
     step: str
@@ -29,7 +29,7 @@ class Assignment:
     notes: Sequence[Note] = ()
     note_tokens: int = 0
 
-    def smaller(self) -> list["Assignment"]:
+    def smaller(self) -> list["Commission"]:
         """The same work in smaller calls; none if it cannot shrink."""
         part, middle = self.parts[0], len(self.parts) // 2
         shorter, cut = replace(part, words=part.words // 2), len(part.exhibits) // 2
@@ -49,39 +49,39 @@ class Assignment:
         ]
 
 
-async def draft(desk: Desk, assignment: Assignment, asker: Asker) -> list[Draft]:
+async def draft(desk: Desk, commission: Commission, asker: Asker) -> list[Draft]:
     """The parts, checked in code. One that cannot be written comes back with its failure."""
     try:
-        drafts = await _ask_for(desk, assignment, asker)
+        drafts = await _ask_for(desk, commission, asker)
     except Refused:
         raise
     except Failure as failure:
-        shared = len({part.section for part in assignment.parts}) > 1
+        shared = len({part.section for part in commission.parts}) > 1
         divide = isinstance(failure, TooLarge) or (shared and not isinstance(failure, BudgetSpent))
-        if divide and (smaller := assignment.smaller()):
+        if divide and (smaller := commission.smaller()):
             return [found for each in smaller for found in await draft(desk, each, asker)]
-        return [Draft(part, failure=str(failure)) for part in assignment.parts]
+        return [Draft(part, failure=str(failure)) for part in commission.parts]
     for found in drafts:
         if not found.pieces:
             found.failure = "the model wrote nothing"
         for line in found.lines:
             if found.part.section.analysis:
                 line.check = "analysis"
-            check_in_code(desk, line, assignment.notes)
+            check_in_code(desk, line, commission.notes)
     return drafts
 
 
-async def _ask_for(desk: Desk, assignment: Assignment, asker: Asker) -> list[Draft]:
-    parts, notes = assignment.parts, _leading(assignment.notes, assignment.note_tokens)
+async def _ask_for(desk: Desk, commission: Commission, asker: Asker) -> list[Draft]:
+    parts, notes = commission.parts, _leading(commission.notes, commission.note_tokens)
     shown = [exhibit.id for part in parts for exhibit in part.exhibits]
-    data = _body(notes) if notes else _background(desk, assignment) + desk.evidence(shown)
+    data = _body(notes) if notes else _background(desk, commission) + desk.evidence(shown)
     shown += [name for note in notes for name in note.cites]
     material = "\n".join([desk.brief(), data, *_tasks(desk, parts)])
     room = reply_tokens(sum(part.words for part in parts), desk.language)
 
     async def answer(instructions: str, reply: type[Reply]) -> Reply:
         return await ask(
-            asker, assignment.step, "large", Prompt(instructions, material), reply, room
+            asker, commission.step, "large", Prompt(instructions, material), reply, room
         )
 
     pieces: list[Piece]
@@ -117,7 +117,7 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
         if part.forms == ("table",) and part.section.rows:
             lines.append(f"Rows: {' | '.join(part.section.rows)}")
         ids = " ".join(exhibit.id for exhibit in part.exhibits)
-        heading = f": {clip(part.heading, desk.room // 3)}" if part.heading else ""
+        heading = f": {defused(part.heading, desk.room // 3)}" if part.heading else ""
         heading += f" {prompts.CONTINUES}" if part.continues else ""
         lines.append(
             f"Part {n}, about {part.words} words{f' from [{ids}]' if ids else ''}{heading}"
@@ -125,11 +125,11 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
     return lines
 
 
-def _background(desk: Desk, assignment: Assignment) -> str:
-    mine = {part.heading or part.section.title for part in assignment.parts}
-    others = "; ".join(clip(heading, 9) for heading in assignment.others if heading not in mine)
-    lines = [f"Others are writing: {clip(others, desk.room // 3)}"] if others else []
-    if summary := clip(desk.dossier.summary, desk.room // 3):
+def _background(desk: Desk, commission: Commission) -> str:
+    mine = {part.heading or part.section.title for part in commission.parts}
+    others = "; ".join(defused(heading, 9) for heading in commission.others if heading not in mine)
+    lines = [f"Others are writing: {defused(others, desk.room // 3)}"] if others else []
+    if summary := defused(desk.dossier.summary, desk.room // 3):
         lines.append(f"The picture so far, which is not evidence: {summary}")
     return tagged("notes", lines) + "\n" if lines else ""
 
@@ -149,6 +149,6 @@ def _body(notes: Sequence[Note]) -> str:
     for note in notes:
         if note.under != under:
             under = note.under
-            lines.append(f"On: {clip(under, 20)}")
-        lines.append(f"[{' '.join(note.cites)}] {clip(note.text, 250)}")
+            lines.append(f"On: {defused(under, 20)}")
+        lines.append(f"[{' '.join(note.cites)}] {defused(note.text, 250)}")
     return tagged("body", lines)

@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from briefwire.checking.labels import is_plain
-from briefwire.checking.spelling import primary
 from briefwire.errors import Failure, Refused
 from briefwire.models.asking import Asker, Prompt
+from briefwire.schemas.fields import primary
 from briefwire.schemas.layout import Layout
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
-from briefwire.services.reporter.writing.desk import Desk, clip, tagged
+from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Part
 from briefwire.services.reporter.writing.lines import tidy
 from briefwire.services.reporter.writing.replies import TranslatedHeadings
@@ -50,7 +50,7 @@ class Headings:
             self.setbacks.append(f"Headings were not translated: {failure}")
 
     async def _ask(self, step: str, texts: Sequence[str], asker: Asker) -> None:
-        listed = tagged("headings", (clip(text, self._desk.room) for text in texts))
+        listed = tagged("headings", (defused(text, self._desk.room) for text in texts))
         prompt = Prompt(prompts.TRANSLATE, f"Language code: {self._desk.language}\n{listed}")
         room = 60 + 4 * count_tokens(listed)
         reply = await ask(asker, step, "small", prompt, TranslatedHeadings, room)

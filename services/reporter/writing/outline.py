@@ -9,7 +9,7 @@ from briefwire.services.reporter.dossier import Exhibit
 from briefwire.services.reporter.wording import Wording
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
-from briefwire.services.reporter.writing.desk import Desk, clip, tagged
+from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Part
 from briefwire.services.reporter.writing.lines import cited_ids, label
 from briefwire.services.reporter.writing.replies import BriefingOutline, OutlineGroup
@@ -17,7 +17,7 @@ from briefwire.services.reporter.writing.replies import BriefingOutline, Outline
 _GIST_TOKENS = 36
 
 
-def by_question(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list[Part]:
+def plain_outline(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list[Part]:
     """One part for each sub-question, or playbook's subject, that has evidence, in plan order."""
     section = next((section for section in layout.sections if section.by_question), None)
     if section is None:
@@ -33,7 +33,7 @@ def by_question(desk: Desk, layout: Layout, exhibits: Sequence[Exhibit]) -> list
     return [Part(section, heading, tuple(found)) for heading, found in groups.items() if found]
 
 
-async def by_model(
+async def model_outline(
     desk: Desk, layout: Layout, exhibits: Sequence[Exhibit], asker: Asker
 ) -> list[Part]:
     """The parts of the sections that draw on the outline. It may leave exhibits out."""
@@ -62,8 +62,8 @@ def _material(desk: Desk, sections: list[SectionPlan], exhibits: Sequence[Exhibi
     ]
     lines: dict[str, list[str]] = {}
     for exhibit in exhibits:
-        gist = clip(exhibit.finding.claim or exhibit.quote, _GIST_TOKENS)
-        title = f"Source: {clip(exhibit.source.title, 16)}"
+        gist = defused(exhibit.finding.claim or exhibit.quote, _GIST_TOKENS)
+        title = f"Source: {defused(exhibit.source.title, 16)}"
         lines.setdefault(exhibit.source.id, [title]).append(f"[{exhibit.id}] {gist}")
     return "\n".join([desk.brief(), *listed, tagged("evidence", map("\n".join, lines.values()))])
 

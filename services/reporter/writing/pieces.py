@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from briefwire.schemas.layout import MOST_COLUMNS
-from briefwire.services.reporter.writing.desk import Desk, clip
+from briefwire.services.reporter.writing.desk import Desk, defused
 from briefwire.services.reporter.writing.drafts import Part, Piece
 from briefwire.services.reporter.writing.lines import label, line_from, tidy
 from briefwire.services.reporter.writing.replies import DraftBlock, TableDraft, VerdictDraft
@@ -31,7 +31,7 @@ def verdict_piece(desk: Desk, reply: VerdictDraft, shown: Collection[str]) -> li
     lines = [line_from(drafted, shown) for drafted in reply.lines if tidy(drafted.text)]
     if not lines:
         return []
-    claim = clip(desk.dossier.request.topic, desk.room)
+    claim = defused(desk.dossier.request.topic, desk.room)
     lines[0].implies = f'the fair ruling on the claim "{claim}" is: {reply.ruling}'
     return [Piece("verdict", lines, ruling=reply.ruling)]
 

@@ -11,11 +11,11 @@ from briefwire.services.reporter.writing import outline
 from briefwire.services.reporter.writing.calls import together
 from briefwire.services.reporter.writing.composing import Composer
 from briefwire.services.reporter.writing.desk import Desk
-from briefwire.services.reporter.writing.drafting import Assignment, draft
+from briefwire.services.reporter.writing.drafting import Commission, draft
 from briefwire.services.reporter.writing.drafts import Draft, Note, Part
 from briefwire.services.reporter.writing.headings import Headings
+from briefwire.services.reporter.writing.judging import Hearing
 from briefwire.services.reporter.writing.layouts import layout_for, with_questions
-from briefwire.services.reporter.writing.review import Review
 from briefwire.services.reporter.writing.sizing import Scale
 
 
@@ -32,8 +32,8 @@ async def write(
     scale = Scale.within_means(desk, asker, layout)
     layout, parts, setbacks = await _outline(scale, layout)
     headings = Headings(desk, layout, parts)
-    reviews = await _draft_body(scale, parts, headings)
-    drafts = await _check_and_close(scale, layout, reviews)
+    hearings = await _draft_body(scale, parts, headings)
+    drafts = await _check_and_close(scale, layout, hearings)
     body = Composer(desk, layout, headings, drafts).body()
     if all(statement.check == "quoted" for statement in body.statements):
         raise Failure(_nothing_survived(body, drafts))
@@ -43,7 +43,7 @@ async def write(
 async def _outline(scale: Scale, layout: Layout) -> tuple[Layout, list[Part], list[str]]:
     parts, setbacks = [], []
     try:
-        parts = await outline.by_model(scale.desk, layout, scale.exhibits, scale.asker)
+        parts = await outline.model_outline(scale.desk, layout, scale.exhibits, scale.asker)
     except Refused:
         raise
     except Failure as failure:
@@ -53,52 +53,54 @@ async def _outline(scale: Scale, layout: Layout) -> tuple[Layout, list[Part], li
         )
     placed = {exhibit.id for part in parts for exhibit in part.exhibits}
     rest = [exhibit for exhibit in scale.exhibits if exhibit.id not in placed]
-    return layout, parts + outline.by_question(scale.desk, layout, rest), setbacks
+    return layout, parts + outline.plain_outline(scale.desk, layout, rest), setbacks
 
 
-async def _draft_body(scale: Scale, parts: list[Part], headings: Headings) -> list[Review]:
+async def _draft_body(scale: Scale, parts: list[Part], headings: Headings) -> list[Hearing]:
     desk, calls = scale.desk, scale.body_calls(parts)
     titles = list(dict.fromkeys(part.heading or part.section.title for part in parts))
     weights = [scale.writing_share(call) for call in calls]
     translator, *writers = scale.asker.split([max(weights) * bool(headings.missing), *weights])
 
-    async def write_call(n: int, asker: Asker) -> Review:
-        drafts = await draft(desk, Assignment(f"write-{n}", calls[n - 1], others=titles), asker)
-        return Review(desk, f"write-{n}", drafts)
+    async def write_call(n: int, asker: Asker) -> Hearing:
+        drafts = await draft(desk, Commission(f"write-{n}", calls[n - 1], others=titles), asker)
+        return Hearing(desk, f"write-{n}", drafts)
 
     work = (write_call(n, asker) for n, asker in enumerate(writers, 1))
     done = await together(headings.translate(translator), *work)
-    return [review for review in done if review]
+    return [hearing for hearing in done if hearing]
 
 
-async def _check_and_close(scale: Scale, layout: Layout, reviews: list[Review]) -> list[Draft]:
+async def _check_and_close(scale: Scale, layout: Layout, hearings: list[Hearing]) -> list[Draft]:
     """The closing sections are written while the body's failed lines are mended.
 
     A quick run does not wait for the body's judge either. That saves a call in series and risks
     nothing, as closing statements are checked against their own quotes.
     """
-    weights = [scale.judging_share([found.part for found in r.drafts]) for r in reviews]
+    weights = [scale.judging_share([found.part for found in r.drafts]) for r in hearings]
     if scale.desk.dossier.request.depth != "quick":
-        judges = zip(reviews, scale.asker.split(weights), strict=True)
-        await together(*(review.judge(asker) for review, asker in judges))
-        weights = [weight * review.is_open for weight, review in zip(weights, reviews, strict=True)]
-    body = [found for review in reviews for found in review.drafts]
+        judges = zip(hearings, scale.asker.split(weights), strict=True)
+        await together(*(hearing.judge(asker) for hearing, asker in judges))
+        weights = [
+            weight * hearing.is_open for weight, hearing in zip(weights, hearings, strict=True)
+        ]
+    body = [found for hearing in hearings for found in hearing.drafts]
     notes = _notes(body)
     calls = scale.closing_calls(layout) if notes else []
     weights += [scale.writing_share(call) + scale.judging_share(call) for call in calls]
     shares = scale.asker.split(weights) if any(weights) else []
 
     async def close(n: int, asker: Asker) -> list[Draft]:
-        assignment = Assignment(
+        commission = Commission(
             f"close-{n}", calls[n - 1], notes=notes, note_tokens=scale.note_tokens
         )
-        drafts = await draft(scale.desk, assignment, asker)
-        await Review(scale.desk, assignment.step, drafts, notes).settle(asker)
+        drafts = await draft(scale.desk, commission, asker)
+        await Hearing(scale.desk, commission.step, drafts, notes).settle(asker)
         return drafts
 
     done = await together(
-        *(review.settle(asker) for review, asker in zip(reviews, shares, strict=False)),
-        *(close(n, asker) for n, asker in enumerate(shares[len(reviews) :], 1)),
+        *(hearing.settle(asker) for hearing, asker in zip(hearings, shares, strict=False)),
+        *(close(n, asker) for n, asker in enumerate(shares[len(hearings) :], 1)),
     )
     return body + [found for drafts in done for found in drafts or ()]
 

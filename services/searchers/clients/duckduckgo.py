@@ -17,7 +17,7 @@ from lxml.etree import LxmlError
 
 from briefwire.services.searchers.dates import recency_bucket
 from briefwire.services.searchers.queries import primary_language
-from briefwire.services.searchers.replies import TIMEOUT_SECONDS, Malformed
+from briefwire.services.searchers.replies import TIMEOUT_SECONDS, BadReply
 from briefwire.sources import Failure, Query, Transient
 from briefwire.web.failures import status_failure
 
@@ -49,7 +49,7 @@ def _search(
     try:
         results = engine.search(text, region=region, timelimit=period[0] if period else None)
     except (DDGSException, LxmlError, ValueError, TypeError, AttributeError):
-        raise Malformed("it is not a page of DuckDuckGo's results") from None
+        raise BadReply("it is not a page of DuckDuckGo's results") from None
     if not results:
         raise Failure(GAVE_NOTHING)
     return [asdict(result) for result in results]

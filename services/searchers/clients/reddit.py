@@ -8,7 +8,7 @@ import requests
 
 from briefwire.errors import Refused, Throttled, Unreadable
 from briefwire.services.searchers.clients.session import Session
-from briefwire.services.searchers.replies import Malformed
+from briefwire.services.searchers.replies import BadReply
 from briefwire.web import USER_AGENT
 from briefwire.web.failures import retry_after
 
@@ -41,7 +41,7 @@ class RedditClient:
         except prawcore.OAuthException:
             raise Refused(WRONG_CREDENTIALS) from None
         except (prawcore.BadJSON, ValueError, KeyError):
-            raise Malformed("it is not the JSON of Reddit's API") from None
+            raise BadReply("it is not the JSON of Reddit's API") from None
 
     def close(self) -> None:
         self._session.close()

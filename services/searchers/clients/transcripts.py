@@ -5,8 +5,9 @@ from xml.etree.ElementTree import ParseError
 import youtube_transcript_api as youtube
 
 from briefwire.errors import Refused, Unreadable
+from briefwire.schemas.fields import primary
 from briefwire.services.searchers.clients.session import Session
-from briefwire.services.searchers.replies import Malformed
+from briefwire.services.searchers.replies import BadReply
 
 
 def captions(video_id: str, language: str, base_url: str | None) -> list[tuple[float, str]]:
@@ -26,23 +27,19 @@ def captions(video_id: str, language: str, base_url: str | None) -> list[tuple[f
     except (youtube.VideoUnavailable, youtube.VideoUnplayable):
         raise Unreadable("the video is not available") from None
     except (youtube.CouldNotRetrieveTranscript, ParseError, ValueError, KeyError, AttributeError):
-        raise Malformed("it holds no transcript that can be read") from None
+        raise BadReply("it holds no transcript that can be read") from None
 
 
 def _best(tracks: list[youtube.Transcript], language: str) -> youtube.Transcript:
     """A track in `language`, else in the one spoken; one that was typed before one recognised."""
     if not tracks:
         raise Unreadable("the video has no transcript")
-    spoken = [_language(track) for track in tracks if track.is_generated]
+    spoken = [primary(track.language_code) for track in tracks if track.is_generated]
     return min(
         tracks,
         key=lambda track: (
-            _language(track) != language,
-            _language(track) not in spoken,
+            primary(track.language_code) != language,
+            primary(track.language_code) not in spoken,
             track.is_generated,
         ),
     )
-
-
-def _language(track: youtube.Transcript) -> str:
-    return track.language_code.partition("-")[0].lower()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from briefwire.errors import Failure, Gone, Transient
 from briefwire.parsing.pool import Parser
-from briefwire.schemas.pages import Document, Hit, Manifest, Page, Skipped, SourceProfile
+from briefwire.schemas.pages import DOCUMENT, Document, Hit, Manifest, Page, Skipped, SourceProfile
 from briefwire.services.searchers.documents.cache import Cache
 from briefwire.services.searchers.documents.counts import Counts
 from briefwire.services.searchers.documents.index import Index
@@ -44,7 +44,7 @@ class Documents:
         index, _ = await self._index(query.language)
         ranked = await asyncio.to_thread(index.ranked, query.text)
         return [
-            Hit(url=f"document:{d.name}", key=d.name, title=d.name, revision=d.sha256[:16])
+            Hit(url=DOCUMENT + d.name, key=d.name, title=d.name, revision=d.sha256[:16])
             for d in ranked[: query.limit]
         ]
 

@@ -10,7 +10,7 @@ from defusedxml.ElementTree import fromstring
 from briefwire.services.searchers.dates import parse_date
 from briefwire.services.searchers.prose import shorten
 from briefwire.services.searchers.queries import plain_words
-from briefwire.services.searchers.replies import Malformed, get
+from briefwire.services.searchers.replies import BadReply, get
 from briefwire.sources import Context, Failure, Hit, Query, SourceProfile, Throttled
 from briefwire.text.stopwords import STOP_WORDS
 from briefwire.web.failures import raise_for_status
@@ -56,7 +56,7 @@ class Arxiv:
         entries = _entries(response.content)
         hits = [hit for entry in entries if (hit := self._hit(entry, query.today))]
         if entries and not hits:
-            raise Malformed("none of its results could be read")
+            raise BadReply("none of its results could be read")
         return hits
 
     def _hit(self, entry: Element, today: date) -> Hit | None:
@@ -87,9 +87,9 @@ def _entries(body: bytes) -> list[Element]:
     try:
         feed: Element = fromstring(body)
     except (ParseError, ValueError, LookupError):
-        raise Malformed("it is not XML") from None
+        raise BadReply("it is not XML") from None
     if feed.tag != f"{ATOM}feed":
-        raise Malformed("it is not an Atom feed")
+        raise BadReply("it is not an Atom feed")
     entries = feed.findall(f"{ATOM}entry")
     if len(entries) == 1 and _text(entries[0], "title") == "Error":
         raise Failure(f"arXiv rejected the query: {shorten(_text(entries[0], 'summary'), 100)}")

@@ -2,7 +2,7 @@
 
 from briefwire.services.searchers.queries import web_query
 from briefwire.sources import Context, Hit, Query, SourceProfile
-from briefwire.web.blocking import IMPORTING, in_thread
+from briefwire.web.threads import IMPORTING, in_thread
 
 
 class DuckDuckGo:

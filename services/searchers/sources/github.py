@@ -23,8 +23,8 @@ from briefwire.sources import (
     Throttled,
     Transient,
 )
-from briefwire.web.blocking import in_thread
 from briefwire.web.failures import raise_for_status, retry_after
+from briefwire.web.threads import in_thread
 
 FULL_STARS = 50_000
 SECONDARY_LIMIT_SECONDS = 60

@@ -12,9 +12,9 @@ from briefwire.services.searchers.engagement import level
 from briefwire.services.searchers.prose import Passage, html_to_text, marked_page
 from briefwire.services.searchers.queries import plain_words
 from briefwire.services.searchers.replies import (
+    BadReply,
     Count,
     Item,
-    Malformed,
     Text,
     at,
     get,
@@ -23,7 +23,7 @@ from briefwire.services.searchers.replies import (
     json_object,
 )
 from briefwire.sources import Context, Engagement, Hit, Page, Query, SourceProfile
-from briefwire.web.blocking import in_thread
+from briefwire.web.threads import in_thread
 
 FULL_POINTS = 1_500
 FULL_COMMENTS = 800
@@ -104,7 +104,7 @@ def _hit(story: Story, today: date) -> Hit:
 def _passages(thread: dict[str, Any], hit: Hit) -> Iterator[Passage]:
     story = item(Post, thread)
     if story is None:
-        raise Malformed("it is not a thread")
+        raise BadReply("it is not a thread")
     yield Passage(f"{hit.title}\n{html_to_text(story.text)}", "post", hit.url)
     for comment in _comments(thread):
         label = f"comment by {comment.author}" if comment.author else "comment"

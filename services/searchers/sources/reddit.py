@@ -10,9 +10,9 @@ from briefwire.services.searchers.dates import parse_date, recency_bucket
 from briefwire.services.searchers.engagement import level
 from briefwire.services.searchers.prose import Passage, markdown_to_text, marked_page
 from briefwire.services.searchers.queries import plain_words
-from briefwire.services.searchers.replies import Count, Item, Malformed, Text, at, item, items
+from briefwire.services.searchers.replies import BadReply, Count, Item, Text, at, item, items
 from briefwire.sources import Context, Engagement, Hit, NotConfigured, Page, Query, SourceProfile
-from briefwire.web.blocking import IMPORTING, in_thread
+from briefwire.web.threads import IMPORTING, in_thread
 
 if TYPE_CHECKING:
     from briefwire.services.searchers.clients.reddit import RedditClient
@@ -120,7 +120,7 @@ def _hit(post: Post, today: date) -> Hit:
 def _passages(thread: object, url: str) -> Iterator[Passage]:
     post = item(Post, at(_entries(at(thread, 0)), 0))
     if post is None:
-        raise Malformed("it is not a thread")
+        raise BadReply("it is not a thread")
     yield Passage(f"{post.title}\n{markdown_to_text(_unless_gone(post.selftext))}", "post", url)
     for comment in _comments(at(thread, 1)):
         label = f"comment by {comment.author}" if _unless_gone(comment.author) else "comment"

@@ -9,9 +9,9 @@ from briefwire.errors import Unreadable
 from briefwire.services.searchers.prose import Passage, marked_page, shorten
 from briefwire.services.searchers.queries import plain_words, primary_language
 from briefwire.services.searchers.replies import (
+    BadReply,
     Count,
     Item,
-    Malformed,
     Text,
     at,
     get,
@@ -106,7 +106,7 @@ class Wikipedia:
             return at(reply, "query", "pages")
         if "batchcomplete" in reply:
             return []
-        raise Malformed("it has no list of results")
+        raise BadReply("it has no list of results")
 
 
 def _failure(code: str) -> Failure:

@@ -23,7 +23,7 @@ from briefwire.sources import (
     SourceProfile,
     Throttled,
 )
-from briefwire.web.blocking import IMPORTING, in_thread
+from briefwire.web.threads import IMPORTING, in_thread
 
 FULL_VIEWS = 1_000_000
 

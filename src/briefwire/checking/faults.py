@@ -10,7 +10,8 @@ from briefwire.checking.grounds import Ground
 from briefwire.checking.literals import holds, letters, literals_in, quotations_in
 from briefwire.checking.matching import agrees, is_wording
 from briefwire.checking.names import is_known, names_in
-from briefwire.checking.spelling import normal, primary
+from briefwire.checking.spelling import normal
+from briefwire.schemas.fields import primary
 
 Grounds = Sequence[Ground]
 

@@ -11,11 +11,6 @@ _FRACTION = re.compile(r"[¼-¾⅐-⅞](?<=\d.)")
 _RAISED = re.compile(r"[⁰¹²³⁴-⁹](?<=\d.)")
 
 
-def primary(language: str) -> str:
-    """The language without its region: "pt" for "pt-BR"."""
-    return language.partition("-")[0]
-
-
 def normal(text: str) -> str:
     """The text with one spelling for each digit, space and dash."""
     if text.isascii():

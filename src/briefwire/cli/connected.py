@@ -1,4 +1,4 @@
-"""Opens a client for the length of one command."""
+"""Opens the bus for the length of one command."""
 
 import asyncio
 import atexit
@@ -10,25 +10,25 @@ from typing import TypeVar
 import typer
 
 from briefwire.cli.terminal import say
-from briefwire.client import Client
-from briefwire.logs import configure_logs
+from briefwire.process.logs import configure_logs
+from briefwire.runs.control import Runs, open_runs
+from briefwire.settings import load_settings
 
 T = TypeVar("T")
 
 
-def with_client(work: Callable[[Client], Awaitable[T]]) -> T:
+def with_runs(work: Callable[[Runs], Awaitable[T]]) -> T:
     _spare_the_collector()
-    client = Client()
-    client._say = say
-    configure_logs(client._settings.log_level or "critical")
+    settings = load_settings()
+    configure_logs(settings.log_level or "critical")
 
     async def opened() -> T:
         task = asyncio.current_task()
         assert task
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        async with client:
-            return await work(client)
+        async with open_runs(settings, say) as runs:
+            return await work(runs)
 
     try:
         return asyncio.run(opened())

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from briefwire.cli.terminal import harmless, one_line, say
-from briefwire.progress import Progress, account
+from briefwire.cli.terminal import harmless, say, to_width
+from briefwire.runs.progress import Progress, account
 from briefwire.schemas.event import Event
 from briefwire.schemas.internal import ResearchRejected, StopRequested
 
@@ -24,7 +24,7 @@ class Display:
         self._progress.add(event)
         # The command's last words say why it stopped, and once is enough.
         if not isinstance(event, ResearchRejected | StopRequested) and (line := account(event)):
-            say(f"  {one_line(line, 300)}")
+            say(f"  {to_width(line, 300)}")
         if self._status:
             self._status.update(harmless(str(self._progress)))
         elif self._progress.stage != stage and self._progress.stage in _ANNOUNCED:

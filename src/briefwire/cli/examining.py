@@ -9,15 +9,15 @@ from briefwire.bus.pacing import Pacer
 from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
 from briefwire.cli.terminal import say, show
-from briefwire.connection import open_bus
 from briefwire.errors import BriefwireError, Failure, NotConfigured, UsageError
-from briefwire.logs import configure_logs
 from briefwire.models.access import open_providers
 from briefwire.models.catalogue import describe_model
 from briefwire.models.completion import OptionRejected, Provider
 from briefwire.models.endpoints import TIERS
 from briefwire.models.requests import Question
-from briefwire.policy import DOCUMENTS
+from briefwire.process.connection import open_bus
+from briefwire.process.logs import configure_logs
+from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.terms import ModelSpec
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.service import source_client

@@ -1,6 +1,6 @@
 def mcp() -> None:
     """Be an agent's research tool: an MCP server on standard input and output."""
     from briefwire.agent import agent_server
-    from briefwire.cli.connected import with_client
+    from briefwire.cli.connected import with_runs
 
-    with_client(lambda client: agent_server(client).run_stdio_async())
+    with_runs(lambda runs: agent_server(runs).run_stdio_async())

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from briefwire.bus.subjects import SHARED
 from briefwire.cli import running
-from briefwire.cli.connected import with_client
-from briefwire.cli.terminal import one_line, say
+from briefwire.cli.connected import with_runs
+from briefwire.cli.terminal import say, to_width
 from briefwire.cli.watched_paths import WatchedPaths
 from briefwire.cli.watching import find
-from briefwire.client import Client
-from briefwire.documents import collect
+from briefwire.documents.collecting import collect
 from briefwire.errors import BriefwireError, Unavailable, Unreadable, UsageError
 from briefwire.models.endpoints import endpoints
+from briefwire.runs.control import Runs
 from briefwire.schemas.watches import Refresh, Watch
 from briefwire.watches.managing import replace_documents
 from briefwire.watches.messages import outcome_in_words
@@ -30,33 +30,33 @@ RESUMABLE = timedelta(hours=12)
 def refresh_watches(name: str | None, out: Path, json: bool) -> int:
     running.check_writable(out)
 
-    async def work(client: Client) -> int:
-        if not client._settings.nats_url:
-            endpoints(client._settings.lookup)
-        async with contextlib.aclosing(Notifier(client._link, client._settings)) as notifier:
-            codes = await _Command(client, notifier, out, json).refresh(name)
+    async def work(runs: Runs) -> int:
+        if not runs.settings.nats_url:
+            endpoints(runs.settings.lookup)
+        async with contextlib.aclosing(Notifier(runs.link, runs.settings)) as notifier:
+            codes = await _Command(runs, notifier, out, json).refresh(name)
         return min(filter(None, codes), default=0)
 
-    return with_client(work)
+    return with_runs(work)
 
 
 class _Command:
-    def __init__(self, client: Client, notifier: Notifier, out: Path, json: bool) -> None:
-        self._client = client
+    def __init__(self, runs: Runs, notifier: Notifier, out: Path, json: bool) -> None:
+        self._runs = runs
         self._notifier = notifier
         self._out, self._json = out, json
-        self._refresher = Refresher(client._link, client._settings)
-        self._local = not client._settings.nats_url
+        self._refresher = Refresher(runs.link, runs.settings)
+        self._local = not runs.settings.nats_url
         self._codes: list[int] = []
 
     async def refresh(self, name: str | None) -> list[int]:
         """The exit code of each step. A watch that fails does not stop the others."""
         everything = self._refresher.watches.all
-        watches = await everything() if name is None else [await find(self._client, name)]
+        watches = await everything() if name is None else [await find(self._runs, name)]
         if not watches:
             say("There are no watches yet; `briefwire watch add` makes one.")
         for watch in watches:
-            say(f"Watch {watch.id}: {one_line(watch.request.topic, 70)}")
+            say(f"Watch {watch.id}: {to_width(watch.request.topic, 70)}")
             try:
                 await self._run(watch)
                 await self._notify(watch)
@@ -73,7 +73,7 @@ class _Command:
             say(f"`briefwire serve` is refreshing it already, in run {refresh.run}.")
             return
         try:
-            briefing = await running.watch(self._client, refresh.run, watch.request)
+            briefing = await running.watch(self._runs, refresh.run, watch.request)
             self._codes.append(running.deliver(briefing, self._out, self._json))
         except Unavailable:
             raise
@@ -98,14 +98,14 @@ class _Command:
     async def _upload_again(self, watch: Watch) -> bool:
         if not watch.documents:
             return False
-        if not (roots := WatchedPaths(self._client._settings, watch.id).recall()):
+        if not (roots := WatchedPaths(self._runs.settings, watch.id).recall()):
             say("Its documents were added elsewhere, so their last upload is used.")
             return False
         try:
             collection = await asyncio.to_thread(collect, roots)
             if watch.documents.count and not collection.manifest.documents:
                 raise Unreadable("none is left that can be read")
-            await replace_documents(self._client._link, watch, collection)
+            await replace_documents(self._runs.link, watch, collection)
         except (UsageError, Unreadable) as error:
             # A drive that is not mounted must not be reported as evidence withdrawn.
             self._fail(f"Its documents were not rechecked, and their last upload is used: {error}")
@@ -113,7 +113,7 @@ class _Command:
         return True
 
     async def _notify(self, watch: Watch) -> None:
-        if not self._local and await has_scheduler(self._client._link):
+        if not self._local and await has_scheduler(self._runs.link):
             return  # It has the signing secret and the allowed hosts, which a client may lack.
         for host, note in await self._notifier.send_due(watch.id, early=True):
             if note.state == "sent":

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from briefwire.errors import Failure
 from briefwire.parsing.pool import Parser
-from briefwire.policy import DOCUMENTS
+from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.briefing import Source
 from briefwire.schemas.pages import Hit, Page
 from briefwire.settings import load_settings

@@ -5,21 +5,21 @@ import re
 import sys
 
 from briefwire.cli.terminal import say
-from briefwire.client import Client
 from briefwire.errors import NotReady, UsageError
+from briefwire.runs.control import Runs
 from briefwire.schemas.plan import Plan
-from briefwire.web.blocking import in_thread
+from briefwire.web.threads import in_thread
 
 HELP = "Enter approves. `2 TEXT` replaces number 2, `-2` removes it, `+ TEXT` adds one."
 
 
-async def review_in_terminal(client: Client, run: str, plan: Plan) -> None:
+async def review_in_terminal(runs: Runs, run: str, plan: Plan) -> None:
     """Returns once the plan is approved, here or elsewhere."""
-    if not (await client.status(run)).awaits_review:
+    if not (await runs.status(run)).awaits_review:
         return
-    editing = asyncio.create_task(_edit_and_approve(client, run, plan))
+    editing = asyncio.create_task(_edit_and_approve(runs, run, plan))
     try:
-        while not editing.done() and (await client.status(run)).awaits_review:
+        while not editing.done() and (await runs.status(run)).awaits_review:
             await asyncio.wait([editing], timeout=0.5)
         if editing.done():
             editing.result()
@@ -27,18 +27,18 @@ async def review_in_terminal(client: Client, run: str, plan: Plan) -> None:
         editing.cancel()
 
 
-async def _edit_and_approve(client: Client, run: str, plan: Plan) -> None:
+async def _edit_and_approve(runs: Runs, run: str, plan: Plan) -> None:
     questions = [question.heading for question in plan.questions]
     while True:
         say("\n".join(f"  {number}. {text}" for number, text in enumerate(questions, 1)))
         say(HELP)
         if not (line := await in_thread(_read_line)):
-            if client._settings.nats_url:
+            if runs.settings.nats_url:
                 return say("No more input. The run waits for approval in the browser or the API.")
             raise NotReady(f"run {run} waits for review; run the same command in a terminal")
         try:
             if not line.strip():
-                await client.approve(run, questions)
+                await runs.approve(run, questions)
                 return None
             questions = edited(questions, line.strip())
         except UsageError as error:

@@ -6,17 +6,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from briefwire.cli.connected import with_client
+from briefwire.cli.connected import with_runs
 from briefwire.cli.display import display
 from briefwire.cli.reviewing import review_in_terminal
-from briefwire.cli.terminal import one_line, say, show, show_json
-from briefwire.client import Client
-from briefwire.documents import collect
+from briefwire.cli.terminal import say, show, show_json, to_width
+from briefwire.documents.collecting import collect
 from briefwire.errors import UsageError
 from briefwire.models import library
 from briefwire.models.endpoints import endpoints
-from briefwire.policy import check_request
-from briefwire.progress import spending
+from briefwire.runs.control import Runs
+from briefwire.runs.policy import check_request
+from briefwire.runs.progress import spending
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import TopicDecomposed
 from briefwire.schemas.request import ResearchRequest
@@ -39,26 +39,26 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
         if endpoints(settings.lookup):
             library.import_early()
 
-    async def work(client: Client) -> Briefing:
-        return await watch(client, await client._submit(request, collection), request)
+    async def work(runs: Runs) -> Briefing:
+        return await watch(runs, await runs.start(request, collection), request)
 
-    return deliver(with_client(work), out, json)
+    return deliver(with_runs(work), out, json)
 
 
-async def watch(client: Client, run: str, request: ResearchRequest) -> Briefing:
+async def watch(runs: Runs, run: str, request: ResearchRequest) -> Briefing:
     try:
         with display(run) as shown:
-            async for _, event in client._follow(run):
+            async for _, event in runs.follow(run):
                 shown.add(event)
                 if isinstance(event, TopicDecomposed) and request.review:
                     with shown.paused():
-                        await review_in_terminal(client, run, event.plan)
+                        await review_in_terminal(runs, run, event.plan)
     except asyncio.CancelledError:
         again = "the same command" + (" without --fresh" if request.fresh else "")
-        state = "goes on without you" if client._settings.nats_url else "is saved"
+        state = "goes on without you" if runs.settings.nats_url else "is saved"
         say(f"Interrupted. Run {run} {state}: run {again} to resume it.")
         raise
-    return await client.briefing(run)
+    return await runs.briefing(run)
 
 
 def deliver(briefing: Briefing, out: Path, json: bool) -> int:
@@ -93,7 +93,7 @@ def _summarise(briefing: Briefing) -> None:
             f"pages read: {process.pages_read}. The files list what was tried."
         )
         for gap in briefing.gaps[:MOST_GAPS_SHOWN]:
-            say(f"  {one_line(gap.subject, 70)}: {one_line(gap.reason, 300)}")
+            say(f"  {to_width(gap.subject, 70)}: {to_width(gap.reason, 300)}")
         return
     facts = [
         counted(len(briefing.statements), "quote" if briefing.quotes_only else "statement"),

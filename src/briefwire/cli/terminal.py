@@ -18,7 +18,7 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
-def one_line(text: str, width: int) -> str:
+def to_width(text: str, width: int) -> str:
     line = " ".join(harmless(text).split())
     return line if len(line) <= width else line[: width - 3] + "..."
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from briefwire.cli.terminal import one_line
-from briefwire.client import Client
-from briefwire.history import History
-from briefwire.progress import account, spending
-from briefwire.runs import describe_run, find_run
+from briefwire.cli.terminal import to_width
+from briefwire.runs.control import Runs
+from briefwire.runs.history import History
+from briefwire.runs.listing import describe_run, find_run
+from briefwire.runs.progress import account, spending
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import (
     PUBLIC_EVENTS,
@@ -19,12 +19,12 @@ from briefwire.schemas.internal import CallFinished, CallStarted
 from briefwire.text.plurals import counted
 
 
-async def timeline(client: Client, run: str) -> list[str]:
-    log = await find_run(client._link, run)
+async def timeline(runs: Runs, run: str) -> list[str]:
+    log = await find_run(runs.link, run)
     info, history = await describe_run(log), await History().catch_up(log)
     return [
         f"Run {run}: {info.status}" + (f" ({info.reason})" if info.reason else ""),
-        f"Topic: {one_line(info.topic, 200)}",
+        f"Topic: {to_width(info.topic, 200)}",
         f"Requested {info.requested.astimezone():%Y-%m-%d %H:%M:%S}",
         "",
         *_events(history),
@@ -48,7 +48,7 @@ def _events(history: History) -> Iterator[str]:
             line = f"{event.step.partition('_')[0]} (attempt {event.attempt}): {event.reason}"
         if line or type(event) in PUBLIC_EVENTS:
             seconds = (event.at - began).total_seconds()
-            yield f"{seconds:8.2f} s  {event.name:19} {one_line(line, 200)}".rstrip()
+            yield f"{seconds:8.2f} s  {event.name:19} {to_width(line, 200)}".rstrip()
 
 
 def _steps(history: History) -> Iterator[str]:

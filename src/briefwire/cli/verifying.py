@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from briefwire.checking.verify import standing, verify
-from briefwire.cli.terminal import one_line, show
+from briefwire.cli.terminal import show, to_width
 from briefwire.errors import BriefwireError, Failure, Gone, UsageError
 from briefwire.schemas.briefing import Briefing, Source
 from briefwire.text.plurals import counted
@@ -63,7 +63,7 @@ async def _look_again(briefing: Briefing) -> int:
             show(f"NOT RECHECKED {source.url}: {problem}")
         for id, still in stands.items():
             verdict = "STANDS" if still else "GONE"
-            show(f"{verdict} {id} {source.url}: {problem or one_line(quotes[id], 80)}")
+            show(f"{verdict} {id} {source.url}: {problem or to_width(quotes[id], 80)}")
     verdicts = [still for _, stands in looks for still in stands.values()]
     show(f"{sum(verdicts)} of the {len(verdicts)} quotes that could be rechecked still stand.")
     return verdicts.count(False)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from briefwire.cli.connected import with_client
-from briefwire.cli.terminal import one_line, say, show
+from briefwire.cli.connected import with_runs
+from briefwire.cli.terminal import say, show, to_width
 from briefwire.cli.watched_paths import WatchedPaths
-from briefwire.client import Client
-from briefwire.documents import collect, roots_of
+from briefwire.documents.collecting import collect, roots_of
 from briefwire.errors import UsageError
+from briefwire.runs.control import Runs
 from briefwire.schemas.watches import Watch
 from briefwire.settings import load
 from briefwire.watches import managing
@@ -28,45 +28,45 @@ def add(fields: Mapping[str, object], paths: Sequence[str]) -> None:
     roots = [root for path in paths for root in roots_of(path)]
     collection = collect(roots) if roots else None
 
-    async def work(client: Client) -> None:
-        watch, is_new = await managing.add(client, order, collection)
+    async def work(runs: Runs) -> None:
+        watch, is_new = await managing.add(runs, order, collection)
         if roots:
-            WatchedPaths(client._settings, watch.id).remember(roots)
+            WatchedPaths(runs.settings, watch.id).remember(roots)
         show(watch.id)
         info = describe_watch(watch)
         say(f"{'Watching' if is_new else 'Already watching'}. {_schedule(info)}")
         for skipped in collection.manifest.skipped if collection else ():
-            say(f"  Left out {one_line(skipped.name, 70)}: {skipped.reason}")
+            say(f"  Left out {to_width(skipped.name, 70)}: {skipped.reason}")
         if not watch.history:
             say(f"Changes count from its first run: `briefwire refresh {watch.id}` makes it now.")
-        if not await has_scheduler(client._link):
+        if not await has_scheduler(runs.link):
             say(NO_SCHEDULER)
         if unsigned:
             say("Notifications are signed only where BRIEFWIRE_WEBHOOK_SECRET is set.")
 
-    with_client(work)
+    with_runs(work)
 
 
 def show_all() -> None:
-    async def work(client: Client) -> None:
-        watches = [describe_watch(watch, 1) for watch in await Watches(client._link).all()]
+    async def work(runs: Runs) -> None:
+        watches = [describe_watch(watch, 1) for watch in await Watches(runs.link).all()]
         for info in watches:
             last = info.history[0].summary if info.history else "not run yet"
             show(
                 f"{info.id}  {info.cron} {info.timezone}  next: {info.next_in_words}  "
-                f"last: {last}  {one_line(info.request.topic, 70)}"
+                f"last: {last}  {to_width(info.request.topic, 70)}"
             )
         if not watches:
             say("There are no watches yet.")
-        elif not await has_scheduler(client._link):
+        elif not await has_scheduler(runs.link):
             say(NO_SCHEDULER)
 
-    with_client(work)
+    with_runs(work)
 
 
 def show_history(name: str) -> None:
-    info = describe_watch(with_client(lambda client: find(client, name)))
-    show(f"{info.id}  {one_line(info.request.topic, 200)}\n{_schedule(info)}")
+    info = describe_watch(with_runs(lambda runs: find(runs, name)))
+    show(f"{info.id}  {to_width(info.request.topic, 200)}\n{_schedule(info)}")
     show(f"Atom feed, under the address of `briefwire serve`: {info.feed}")
     for refresh in info.history:
         why = f"  ({refresh.reason})" if refresh.reason else ""
@@ -77,18 +77,18 @@ def show_history(name: str) -> None:
 
 
 def remove(name: str) -> None:
-    async def work(client: Client) -> None:
+    async def work(runs: Runs) -> None:
         # By its id, even a watch that this release cannot read can be removed.
-        id = name if await Watches(client._link).has(name) else (await find(client, name)).id
-        await managing.remove(client._link, id)
-        WatchedPaths(client._settings, id).forget()
+        id = name if await Watches(runs.link).has(name) else (await find(runs, name)).id
+        await managing.remove(runs.link, id)
+        WatchedPaths(runs.settings, id).forget()
         say(f"Removed watch {id}. Its runs stay.")
 
-    with_client(work)
+    with_runs(work)
 
 
-async def find(client: Client, name: str) -> Watch:
-    if await (watches := Watches(client._link)).has(name):
+async def find(runs: Runs, name: str) -> Watch:
+    if await (watches := Watches(runs.link)).has(name):
         return await watches.get(name)
     topic = name.casefold().split()
     found = [one for one in await watches.all() if one.request.topic.casefold().split() == topic]

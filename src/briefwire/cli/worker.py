@@ -15,7 +15,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one service against BRIEFWIRE_NATS_URL, until it is told to stop."""
-    from briefwire.daemon import run_worker
+    from briefwire.process.daemon import run_worker
     from briefwire.settings import load_settings
     from briefwire.source_names import known_sources
 

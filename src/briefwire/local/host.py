@@ -7,7 +7,7 @@ import os
 from briefwire.bus.log import RunLog
 from briefwire.local.locks import try_lock
 from briefwire.local.server import check_disk
-from briefwire.policy import DOCUMENTS
+from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import Settings
@@ -37,7 +37,7 @@ class LocalHost:
 
     async def _host(self, log: RunLog) -> None:
         """Of two commands on one run, one works and the other stands by."""
-        from briefwire.hosting import hosting
+        from briefwire.process.hosting import hosting
 
         path = self._settings.home / "locks" / log.run
         path.parent.mkdir(exist_ok=True)

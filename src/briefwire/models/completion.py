@@ -18,6 +18,7 @@ from briefwire.models.requests import Option, Question, named_options, options_o
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.terms import ModelSpec
+from briefwire.text.characters import storable
 from briefwire.text.tokens import count_tokens
 
 _USUAL_SUSPECTS: set[Option] = {"response_format", "temperature", "reasoning"}
@@ -113,7 +114,7 @@ class Provider:
 
 def _read(response: Any, spec: ModelSpec, question: Question) -> tuple[Completion, Usage]:
     choice = response.choices[0]
-    text = (choice.message.content or "").encode(errors="replace").decode()
+    text = storable(choice.message.content or "")
     # A server that ignores `max_tokens` must not fill the log.
     longest = question.max_tokens * _MOST_CHARACTERS_PER_TOKEN
     cut_off = choice.finish_reason == "length" or len(text) > longest

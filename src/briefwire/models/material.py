@@ -1,5 +1,6 @@
 """Small pieces for putting text into a prompt, and for taking it from a reply."""
 
+import re
 from collections.abc import Iterable
 
 from briefwire.schemas.events import ResearchAccepted
@@ -7,12 +8,14 @@ from briefwire.text.tokens import count_tokens
 
 
 def clip(text: str, tokens: int) -> str:
-    """On one line, so that it cannot pass for a line of ours, and within about `tokens`."""
+    """On one line, so that it cannot pass for a line of ours, and within `tokens`."""
     line = " ".join(text.split())
-    if (size := count_tokens(line)) <= tokens:
+    if count_tokens(line) <= tokens:
         return line
-    kept = line[: len(line) * tokens // size]
-    return (kept.rpartition(" ")[0] or kept) + "…"
+    while line and count_tokens(line) >= tokens:
+        line = line[: min(len(line) - 1, len(line) * tokens // count_tokens(line))]
+    # Half a number would be a false one.
+    return re.sub(r"[!-~]{1,30}\Z", "", line).rstrip() + "…"
 
 
 def lead_in(text: str) -> str:

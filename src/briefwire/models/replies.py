@@ -12,7 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from briefwire.errors import Failure
 from briefwire.models.asking import Reply
-from briefwire.schemas.request import first_problem
+from briefwire.text.characters import storable
+from briefwire.validation import first_problem
 
 _TAG = r"(?:think|thinking|reasoning)"
 _THOUGHT = re.compile(rf"<{_TAG}>(?:(?!</?{_TAG}>).)*+</{_TAG}>", re.IGNORECASE | re.DOTALL)
@@ -95,7 +96,7 @@ def _shaped_like(value: object, kind: type[BaseModel]) -> Iterator[dict[str, Any
 
 def _clean(value: Any) -> Any:
     if isinstance(value, str):
-        text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", value.encode(errors="replace").decode())
+        text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", storable(value))
         return without_thinking(text)
     if isinstance(value, list):
         return [_clean(item) for item in value if item is not None]

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from briefwire.errors import Unreadable
-from briefwire.parsing.lines import one_line, page_of
+from briefwire.parsing.lines import clean_line, page_of
 from briefwire.parsing.tables import row_line, table_lines
 from briefwire.schemas.pages import Page
 
@@ -34,7 +34,7 @@ def csv_to_page(text: str) -> Page:
 
 def _rows(text: str, delimiter: str, limit: int | None = None) -> list[list[str]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = ([one_line(cell) for cell in row] for row in islice(reader, limit))
+    rows = ([clean_line(cell) for cell in row] for row in islice(reader, limit))
     return [row for row in rows if any(row)]
 
 

@@ -34,7 +34,7 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
-def one_line(text: str) -> str:
+def clean_line(text: str) -> str:
     if "\n" in text:
         text = _UNSPACED_BREAK.sub("", text)
     return " ".join(visible(text).split())
@@ -48,7 +48,7 @@ def code_lines(code: str) -> list[str]:
 
 def label(text: str | None) -> str:
     """A title or an author."""
-    return one_line(text or "")[:MAX_LABEL_CHARACTERS].rstrip()
+    return clean_line(text or "")[:MAX_LABEL_CHARACTERS].rstrip()
 
 
 def stated_title(title: str | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from briefwire.parsing.lines import code_lines, one_line
+from briefwire.parsing.lines import clean_line, code_lines
 from briefwire.parsing.tables import SEPARATOR
 
 _BLOCKS = re.compile(
@@ -27,7 +27,7 @@ def parse_html(html: str) -> Element:
 
 def text_of(element: Element) -> str:
     """Everything in an element, as one line."""
-    return one_line(" ".join(lines_of(element)))
+    return clean_line(" ".join(lines_of(element)))
 
 
 def lines_of(root: Element) -> list[str]:
@@ -37,7 +37,7 @@ def lines_of(root: Element) -> list[str]:
         if isinstance(piece, str):
             run.append(piece)
         else:
-            lines += [one_line("".join(run)), *piece]
+            lines += [clean_line("".join(run)), *piece]
             run.clear()
     return [line for line in lines if line]
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 
 from briefwire.errors import Unreadable
-from briefwire.parsing.lines import label, one_line, stated_title
+from briefwire.parsing.lines import clean_line, label, stated_title
 from briefwire.parsing.wrapping import BROKEN_WORD, Wrapping
 from briefwire.schemas.pages import Mark, Page
 
@@ -52,7 +52,7 @@ def _lines(document: pdfium.PdfDocument, index: int) -> list[str]:
 
 
 def _clean(text: str) -> list[str]:
-    return [clean for line in text.splitlines() if (clean := one_line(line))]
+    return [clean for line in text.splitlines() if (clean := clean_line(line))]
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[list[str]]:

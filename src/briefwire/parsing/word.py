@@ -13,7 +13,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from briefwire.errors import Unreadable
-from briefwire.parsing.lines import one_line, page_of, stated_title
+from briefwire.parsing.lines import clean_line, page_of, stated_title
 from briefwire.parsing.tables import table_lines
 from briefwire.schemas.pages import Page
 
@@ -65,7 +65,7 @@ def _lines(container: Element) -> Iterator[str]:
         if _name(block) == "tbl":
             yield from _table(block)
         else:
-            yield from map(one_line, _text(block).split("\n"))
+            yield from map(clean_line, _text(block).split("\n"))
             for box in _nearest(block, "txbxContent"):
                 yield from _lines(box)
 

@@ -8,9 +8,11 @@ from typing import TypeVar
 from briefwire.errors import BriefwireError
 from briefwire.rendering.figures import badge
 from briefwire.rendering.labels import Labels
-from briefwire.rendering.links import DOCUMENT, passage_link, site, web_link
-from briefwire.rendering.text import brief, context, one_line, start_of
+from briefwire.rendering.links import passage_link, site, web_link
+from briefwire.rendering.text import brief, context, start_of
 from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Listing, Rating, Source
+from briefwire.schemas.pages import DOCUMENT
+from briefwire.text.characters import one_line
 
 _AUTHOR_CHARACTERS = 80
 

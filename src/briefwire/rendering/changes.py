@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from briefwire.rendering.bibliography import Reference, title_of
 from briefwire.rendering.links import web_link
-from briefwire.rendering.text import one_line
-from briefwire.schemas.briefing import Change
+from briefwire.schemas.briefing import CHANGE_KINDS, Change
+from briefwire.text.characters import one_line
 
 # A word, or one character of a script without spaces.
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f"
 _TOKEN = re.compile(f"(?:[{_UNSPACED}]|[^ {_UNSPACED}]+) ?")
 # Below this likeness, two sources' quotes share only small words, and highlights would be noise.
 _ALIKE = 0.5
-_WEIGHTIEST_FIRST = ("changed", "contradicted", "withdrawn", "new")
 
 
 class Run(NamedTuple):
@@ -36,7 +35,7 @@ class ShownChange:
 def shown_changes(
     changes: tuple[Change, ...], references: dict[str, Reference]
 ) -> list[ShownChange]:
-    ordered = sorted(changes, key=lambda c: (c.subject, _WEIGHTIEST_FIRST.index(c.kind)))
+    ordered = sorted(changes, key=lambda c: (c.subject, CHANGE_KINDS.index(c.kind)))
     return [_shown(change, references.get(change.source)) for change in ordered]
 
 

@@ -6,6 +6,8 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 
+from briefwire.schemas.fields import primary
+
 # Not from `calendar`, whose names follow the machine's locale.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _RIGHT_TO_LEFT_LANGUAGES = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
@@ -16,10 +18,6 @@ _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
 def catalogue() -> dict[str, dict[str, str]]:
     """By label, then by language."""
     return tomllib.loads(files("briefwire.rendering").joinpath("labels.toml").read_text("utf-8"))
-
-
-def primary(language: str) -> str:
-    return language.lower().partition("-")[0]
 
 
 def direction(language: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from briefwire.rendering.text import one_line, printable
+from briefwire.text.characters import one_line, printable
 
 _SYNTAX = re.compile(
     r"""

@@ -2,24 +2,14 @@
 
 import re
 
-# Controls, lone surrogates, and the marks that can make text read in another order than it is in.
-_UNPRINTABLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+from briefwire.text.characters import one_line, printable
+
 _SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
 
 CONTEXT_CHARACTERS = 160
 HEADLINE_CHARACTERS = 160
 _BRIEF_CHARACTERS = 240
 _LONGEST_WORD = 30
-
-
-def printable(text: str) -> str:
-    return text if text.isprintable() else _UNPRINTABLE.sub("", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
 
 
 def start_of(text: str, limit: int) -> str:

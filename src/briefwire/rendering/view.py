@@ -7,7 +7,7 @@ from briefwire.rendering.bibliography import Bibliography, Citation, look_up
 from briefwire.rendering.changes import shown_changes
 from briefwire.rendering.figures import cost, duration, percent
 from briefwire.rendering.labels import Labels
-from briefwire.rendering.text import headline, one_line
+from briefwire.rendering.text import headline
 from briefwire.schemas.briefing import (
     Briefing,
     Check,
@@ -18,6 +18,7 @@ from briefwire.schemas.briefing import (
     statement_ids,
 )
 from briefwire.schemas.pages import Search
+from briefwire.text.characters import one_line
 
 
 class Figure(NamedTuple):

@@ -14,8 +14,8 @@ from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.worker import consumer_name
-from briefwire.hosting import all_handlers
-from briefwire.queueing import ADMISSION, queue_length, store_usage
+from briefwire.process.hosting import all_handlers
+from briefwire.runs.queueing import ADMISSION, queue_length, store_usage
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.work import FETCHER
 from briefwire.settings import Settings

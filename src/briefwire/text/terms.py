@@ -9,6 +9,7 @@ from itertools import chain
 
 import Stemmer
 
+from briefwire.schemas.fields import primary
 from briefwire.text.scripts import MARKS, UNSPACED
 from briefwire.text.stopwords import STOP_WORDS
 
@@ -33,12 +34,12 @@ def words(text: str) -> list[str]:
 
 def terms(text: str, language: str = "en") -> list[str]:
     """The stems of the content words, in order; for unspaced scripts, pairs of characters."""
-    return list(chain.from_iterable(map(_analyser(_primary(language)).__getitem__, text.split())))
+    return list(chain.from_iterable(map(_analyser(primary(language)).__getitem__, text.split())))
 
 
 def keywords(text: str, language: str, limit: int) -> list[str]:
     """The first `limit` distinct content words, spelled as in the text."""
-    stop_words = _stop_words(_primary(language))
+    stop_words = _stop_words(primary(language))
     found: dict[str, str] = {}
     for run in _WORD.findall(_normalised(text)):
         for word in _PARTICLES.sub(" ", run).split() or [run]:
@@ -59,10 +60,6 @@ def _is_stop_word(word: str, stop_words: frozenset[str]) -> bool:
 
 def _normalised(text: str) -> str:
     return unicodedata.normalize("NFKC", text).replace("\u00ad", "")
-
-
-def _primary(language: str) -> str:
-    return language.partition("-")[0].lower()
 
 
 def _stop_words(language: str) -> frozenset[str]:

@@ -6,12 +6,10 @@ from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs
 from briefwire.bus.link import Link
 from briefwire.digests import short_hash
-from briefwire.documents import Collection
+from briefwire.documents.collecting import Collection
+from briefwire.documents.uploads import Upload
 from briefwire.schemas.pages import Manifest
 from briefwire.schemas.watches import KeptDocuments
-from briefwire.uploads import Upload
-
-_MANIFEST = "manifest"
 
 
 class Copy(Upload):
@@ -25,7 +23,7 @@ class Copy(Upload):
     async def stage(self, run: str) -> str:
         """The id of an upload for this run. Replicas that race all write the same one."""
         upload = Upload(self._link, short_hash("upload", run, length=32))
-        await _transfer(self, upload)
+        await self.copy_to(upload)
         return upload.id
 
 
@@ -33,7 +31,7 @@ async def keep(link: Link, watch: str, source: Collection | Upload) -> KeptDocum
     manifest = await manifest_of(source)
     name = short_hash(manifest.model_dump_json())
     copy = Copy(link, watch, name)
-    await (copy.store(source) if isinstance(source, Collection) else _transfer(source, copy))
+    await (copy.store(source) if isinstance(source, Collection) else source.copy_to(copy))
     return KeptDocuments(name=name, count=len(manifest.documents), uploaded=datetime.now(UTC))
 
 
@@ -43,13 +41,6 @@ async def manifest_of(source: Collection | Upload) -> Manifest:
 
 async def remove_copies(link: Link, watch: str) -> None:
     await Blobs(link, streams.CONTENT, _owner(watch)).remove()
-
-
-async def _transfer(source: Upload, target: Upload) -> None:
-    manifest = await source.manifest()
-    for document in manifest.documents:
-        await target._blobs.put(await source.load(document), document.sha256)
-    await target._blobs.put(manifest.model_dump_json().encode(), _MANIFEST)
 
 
 def _owner(watch: str) -> str:

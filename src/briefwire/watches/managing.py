@@ -10,16 +10,16 @@ from pydantic import ConfigDict, Field, field_validator
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.bus.link import Link
-from briefwire.client import Client
 from briefwire.digests import short_hash
-from briefwire.documents import Collection
+from briefwire.documents.collecting import Collection
+from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
-from briefwire.policy import check_request
-from briefwire.queueing import check_room
+from briefwire.runs.control import Runs
+from briefwire.runs.policy import check_request
+from briefwire.runs.queueing import check_room
 from briefwire.schemas.base import Record
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.watches import Watch
-from briefwire.uploads import Upload
 from briefwire.validation import validated
 from briefwire.watches.copies import Copy, keep, manifest_of, remove_copies
 from briefwire.watches.store import ID_LENGTH, UnknownWatch, Watches
@@ -79,12 +79,10 @@ class Order:
         return cls(request, checked_cron(asked.cron), checked_timezone(asked.timezone), notify)
 
 
-async def add(
-    client: Client, order: Order, collection: Collection | None = None
-) -> tuple[Watch, bool]:
+async def add(runs: Runs, order: Order, collection: Collection | None = None) -> tuple[Watch, bool]:
     """The watch, and whether it is new: the same order again gives the watch that there is."""
-    link, settings, request = client._link, client._settings, order.request
-    served = await client._served(request)
+    link, settings, request = runs.link, runs.settings, order.request
+    served = await runs.served(request)
     check_request(request, settings, served, with_documents=collection is not None)
     await check_room(link, settings)
     source = collection or (Upload(link, request.documents) if request.documents else None)

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from html import escape
 
 from briefwire.rendering.text import headline
-from briefwire.schemas.briefing import Change
+from briefwire.schemas.briefing import CHANGE_KINDS, Change
 from briefwire.schemas.watches import Refresh, Watch
-from briefwire.watches.outcomes import KINDS
 
 # Chats that take Slack's format but read Markdown would find mentions and links at these places.
 _LIVE_IN_MARKDOWN = re.compile(r"(?<=@)(?=\w)|(?<=\])(?=[(\[:])")
@@ -17,7 +16,7 @@ _OUTCOMES = {"first": "first briefing", "unchanged": "no change"}
 
 
 def outcome_in_words(refresh: Refresh) -> str:
-    counts = (f"{refresh.changes[kind]} {kind}" for kind in KINDS if kind in refresh.changes)
+    counts = (f"{refresh.changes[kind]} {kind}" for kind in CHANGE_KINDS if kind in refresh.changes)
     return ", ".join(counts) or _OUTCOMES.get(refresh.outcome, refresh.outcome)
 
 
@@ -48,7 +47,7 @@ def webhook_body(watch: Watch, refresh: Refresh, highlights: Sequence[Change]) -
             "run": refresh.run,
             "reason": refresh.reason,
             "documents_rechecked": refresh.documents_rechecked,
-            "counts": {kind: refresh.changes.get(kind, 0) for kind in KINDS},
+            "counts": {kind: refresh.changes.get(kind, 0) for kind in CHANGE_KINDS},
             "changes": [change.model_dump() for change in highlights],
         },
         "text": _for_chat("\n\n".join(text)),

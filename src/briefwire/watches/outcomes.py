@@ -7,13 +7,12 @@ from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
 from briefwire.rendering.bibliography import title_of
 from briefwire.rendering.links import web_link
-from briefwire.rendering.text import one_line, start_of
-from briefwire.schemas.briefing import Briefing, Change
+from briefwire.rendering.text import start_of
+from briefwire.schemas.briefing import CHANGE_KINDS, Briefing, Change
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.watches import Highlights, Notification, Refresh, Watch
+from briefwire.text.characters import one_line
 
-KINDS = ("changed", "contradicted", "withdrawn", "new")
-"""Weightiest first."""
 MOST_HIGHLIGHTS = 5
 QUOTE_CHARACTERS = 300
 _LEAD_IN = 100
@@ -45,7 +44,7 @@ async def _findings(watch: Watch, log: RunLog, ended: ResearchEnded) -> dict[str
     from_nothing = next((one.found_nothing for one in watch.history if one.succeeded), False)
     found = {"found_nothing": not briefing.evidence}
     if changes := briefing.changes or (_all_new(briefing) if from_nothing else ()):
-        ordered = sorted(changes, key=lambda change: KINDS.index(change.kind))
+        ordered = sorted(changes, key=lambda change: CHANGE_KINDS.index(change.kind))
         shown = tuple(_shortened(change, briefing) for change in ordered[:MOST_HIGHLIGHTS])
         return {
             **found,

@@ -12,7 +12,7 @@ from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
 from briefwire.digests import short_hash
 from briefwire.errors import Full
-from briefwire.queueing import ADMISSION, check_room, run_id
+from briefwire.runs.queueing import ADMISSION, check_room, run_id
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest

@@ -9,8 +9,9 @@ import httpx
 
 from briefwire.errors import Failure, Refused, Transient, Unreadable
 from briefwire.schemas.pages import Page
-from briefwire.web.blocking import IMPORTING, in_thread
+from briefwire.text.characters import one_line, storable
 from briefwire.web.failures import as_failure, raise_for_status
+from briefwire.web.threads import IMPORTING, in_thread
 
 TIMEOUT_SECONDS = 30
 MAX_RESULTS = 20
@@ -109,11 +110,7 @@ def _page(markdown: str, title: object) -> Page:
     with IMPORTING:
         from briefwire.parsing.markdown import markdown_to_page
 
-    page = markdown_to_page(_storable(markdown))
+    page = markdown_to_page(storable(markdown))
     if isinstance(title, str) and title.strip():
-        return page.model_copy(update={"title": " ".join(_storable(title).split())})
+        return page.model_copy(update={"title": one_line(title)})
     return page
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()

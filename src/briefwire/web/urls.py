@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from string import ascii_letters, digits
 from urllib.parse import quote, urlsplit
 
+from briefwire.text.characters import storable
+
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
 _TRACKING = re.compile(
@@ -41,7 +43,7 @@ def host(url: str) -> str:
         return ""
 
 
-def within(url: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
+def in_domains(url: str, include: Sequence[str], exclude: Sequence[str]) -> bool:
     """Whether the domain filters let a URL through. A domain stands for its subdomains too."""
     dotted = f".{host(url)}"
 
@@ -55,7 +57,7 @@ def _domain(name: str) -> str:
     try:
         name = name.encode("idna").decode()
     except UnicodeError:
-        name = name.encode(errors="replace").decode()
+        name = storable(name)
     return name.lower().rstrip(".").removeprefix("www.")
 
 

@@ -8,9 +8,9 @@ from collections.abc import Coroutine, Sequence
 import structlog
 
 from briefwire.bus.subjects import SHARED
-from briefwire.connection import open_bus
-from briefwire.hosting import hosting
-from briefwire.logs import configure_logs
+from briefwire.process.connection import open_bus
+from briefwire.process.hosting import hosting
+from briefwire.process.logs import configure_logs
 from briefwire.settings import Settings, load
 from briefwire.telemetry.listener import ListenerSettings, listening
 from briefwire.telemetry.serving import Probes

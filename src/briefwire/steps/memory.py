@@ -10,10 +10,10 @@ from briefwire.bus.blobs import MissingContent
 from briefwire.bus.buckets import Bucket
 from briefwire.bus.log import RunLog
 from briefwire.digests import page_id, short_hash
+from briefwire.documents.uploads import Upload
 from briefwire.schemas.events import ReportPublished, ResearchAccepted, TopicDecomposed
 from briefwire.schemas.memory import LatestRun, Memory
 from briefwire.schemas.pages import Hit
-from briefwire.uploads import Upload
 from briefwire.watches.ids import watch_of
 
 _SCOPE = {"recency", "angles", "playbook", "inputs", "category", "language"}

@@ -9,7 +9,7 @@ from briefwire.bus.pacing import Pacer
 from briefwire.models.access import open_providers
 from briefwire.parsing.pool import Parser
 from briefwire.settings import Settings
-from briefwire.tools import Tools
+from briefwire.steps.tools import Tools
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from briefwire.bus.link import Link
-from briefwire.queueing import check_room, queue_length
+from briefwire.runs.queueing import check_room, queue_length
 from briefwire.settings import Settings
 
 FRESH_SECONDS = 0.5

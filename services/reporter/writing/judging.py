@@ -8,7 +8,7 @@ from briefwire.errors import Failure, Refused
 from briefwire.models.asking import Asker, Prompt
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask, in_halves
-from briefwire.services.reporter.writing.desk import Desk, clip, tagged
+from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Draft, Line, Note
 from briefwire.services.reporter.writing.lines import (
     MOST_CHARACTERS,
@@ -31,7 +31,7 @@ _WHOLE = 2 * MOST_CHARACTERS
 
 
 @dataclass(frozen=True)
-class Review:
+class Hearing:
     """Of the drafts of one call. If a model fails, the lines that wait on it stay unapproved."""
 
     desk: Desk
@@ -92,7 +92,7 @@ class Review:
 
     async def _rewrite(self, step: str, lines: Sequence[Line], asker: Asker) -> None:
         listed = [
-            f"{_listed(n, line, self.desk.room)}\nProblem: {clip(line.fault, 60)}"
+            f"{_listed(n, line, self.desk.room)}\nProblem: {defused(line.fault, 60)}"
             for n, line in enumerate(lines, 1)
         ]
         prompt = Prompt(prompts.REWRITE, self._material(lines, listed))
@@ -131,8 +131,10 @@ class Review:
 
 def _listed(n: int, line: Line, tokens: int = _WHOLE) -> str:
     kind = "analysis" if line.check == "analysis" else "fact"
-    notes = "".join(f" {{{clip(note, _WHOLE)}}}" for note in (line.implies, *line.working) if note)
-    return f"s{n} {kind} [{' '.join(line.cites)}] {clip(line.text, tokens)}{notes}"
+    notes = "".join(
+        f" {{{defused(note, _WHOLE)}}}" for note in (line.implies, *line.working) if note
+    )
+    return f"s{n} {kind} [{' '.join(line.cites)}] {defused(line.text, tokens)}{notes}"
 
 
 def _names(answered: str, n: int) -> bool:

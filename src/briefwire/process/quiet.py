@@ -5,7 +5,7 @@ import inspect
 import structlog
 from structlog.typing import EventDict
 
-from briefwire.logs import configure_logs
+from briefwire.process.logs import configure_logs
 
 
 def quieten(level: str | None) -> None:

@@ -7,7 +7,7 @@ from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs, MissingContent
 from briefwire.bus.link import Link
 from briefwire.bus.versions import decode
-from briefwire.documents import Collection
+from briefwire.documents.collecting import Collection
 from briefwire.schemas.pages import Document, Manifest
 
 _MANIFEST = "manifest"
@@ -28,6 +28,12 @@ class Upload:
 
         await asyncio.gather(*(send() for _ in range(_AT_ONCE)))
         await self._blobs.put(collection.manifest.model_dump_json().encode(), _MANIFEST)
+
+    async def copy_to(self, target: "Upload") -> None:
+        manifest = await self.manifest()
+        for document in manifest.documents:
+            await target._blobs.put(await self.load(document), document.sha256)
+        await target._blobs.put(manifest.model_dump_json().encode(), _MANIFEST)
 
     async def manifest(self) -> Manifest:
         try:

@@ -1,0 +1,1 @@
+"""A caller's own files, from their disk to the bus."""

@@ -1,0 +1,1 @@
+"""A run as its caller sees it: asking for one, following it, and finding it again."""

@@ -1,0 +1,1 @@
+"""What the steps of more than one service have in common."""
