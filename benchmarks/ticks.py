@@ -37,7 +37,7 @@ async def measure(ticks: int, period: int, nodes: int = 1, seed: int = 0) -> dic
 
         await fleet.link.client.subscribe(REQUESTS, cb=end_run)
         order = managing.Order.of({"topic": "ticks", "cron": f"*/{period} * * * * *"})
-        watch, _ = await managing.add(fleet.client, order)
+        watch, _ = await managing.add(fleet.client._runs, order)
         planned = [watch.next_tick.timestamp() + n * period for n in range(ticks)]
         kills = await _kill_at(planned, fleet, random.Random(seed))
         await asyncio.sleep(planned[-1] + period - time.time())

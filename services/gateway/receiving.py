@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from starlette.datastructures import UploadFile
 
+from briefwire.characters import within_bytes
 from briefwire.documents.collecting import Collection, collect
 from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
@@ -17,7 +18,6 @@ from briefwire.runs.policy import DOCUMENTS
 from briefwire.runs.queueing import check_room
 from briefwire.schemas.pages import Manifest
 from briefwire.services.gateway.context import Context
-from briefwire.text.characters import within_bytes
 
 _STEM_BYTES, _SUFFIX_BYTES = 180, 20
 

@@ -9,9 +9,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from briefwire.characters import printable
 from briefwire.rendering.links import site, web_link
 from briefwire.rendering.text import brief, headline
-from briefwire.text.characters import printable
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; font-src 'self'; img-src data:; "

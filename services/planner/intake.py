@@ -6,6 +6,7 @@ from briefwire.bus.consumer import Delivery
 from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED
+from briefwire.characters import storable
 from briefwire.digests import short_hash
 from briefwire.errors import Full, UsageError
 from briefwire.runs.queueing import check_room, run_id
@@ -14,7 +15,6 @@ from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
 from briefwire.steps.envelopes import unwrap
-from briefwire.text.characters import storable
 from briefwire.validation import validated
 
 EXCERPT_CHARACTERS = 300

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from briefwire.characters import one_line
 from briefwire.schemas.pages import Mark, Page
-from briefwire.text.characters import one_line
 from briefwire.web.threads import IMPORTING
 
 _BLOCKS = frozenset({"blockquote", "br", "div", "li", "p", "pre", "tr"})

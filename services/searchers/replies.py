@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 import httpx
 from pydantic import BeforeValidator, ConfigDict, ValidationError
 
+from briefwire.characters import storable
 from briefwire.errors import Failure
 from briefwire.schemas.base import Record
-from briefwire.text.characters import storable
 from briefwire.web import USER_AGENT
 from briefwire.web.failures import raise_for_status
 

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from briefwire.characters import storable
 from briefwire.errors import Failure, Unreadable
 from briefwire.services.searchers.prose import shorten
 from briefwire.sources import Engagement, Hit, Mark, Page, Query, Reader, Source
-from briefwire.text.characters import storable
 from briefwire.web.failures import as_failure
 from briefwire.web.urls import canonical, in_domains
 

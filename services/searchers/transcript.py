@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from briefwire.characters import one_line
 from briefwire.services.searchers.prose import Passage, marked_page
 from briefwire.sources import Page
-from briefwire.text.characters import one_line
 
 MIN_PASSAGE_SECONDS = 10
 MAX_PASSAGE_SECONDS = 30

@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from briefwire.characters import one_line
+
 FailureKind = Literal["failed", "rate_limited", "not_configured"]
 
 
@@ -88,4 +90,4 @@ def describe(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     text = str(error) if isinstance(error, BriefwireError) else f"{type(error).__name__}: {error}"
-    return " ".join(text.encode(errors="replace").decode().split())[:600]
+    return one_line(text)[:600]

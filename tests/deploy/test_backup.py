@@ -34,7 +34,7 @@ async def test_a_restore_opens_every_briefing_and_watch_and_finishes_a_run_under
     briefings = [await system.research(depth="quick"), await system.research(documents=folder)]
     for cron, collection in (("0 6 * * 1", None), ("0 7 * * *", collect([folder]))):
         order = managing.Order.of({"topic": TOPIC, "cron": cron})
-        await managing.add(system.client, order, collection)
+        await managing.add(system.client._runs, order, collection)
     watches = await Watches(system.link).all()
     await fetcher.aclose()
     unfinished = await system.submit(

@@ -287,4 +287,4 @@ async def test_a_workers_key_does_not_follow_a_run_to_another_provider(server, w
 async def test_a_lone_surrogate_in_a_reply_can_be_stored(server, worker):
     server.script(json.dumps({"colour": "blue\ud800"}, ensure_ascii=False))
 
-    assert await (await worker()).ask() == "blue?"
+    assert await (await worker()).ask() == "blue\ufffd"

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from briefwire.characters import one_line, printable
 from briefwire.rendering.changes import difference
 from briefwire.rendering.links import passage_link, site, web_link
 from briefwire.rendering.markdown import render_markdown
 from briefwire.rendering.markdown_syntax import code, escape, link
 from briefwire.rendering.text import CONTEXT_CHARACTERS, context, headline
 from briefwire.schemas.briefing import Change
-from briefwire.text.characters import one_line, printable
 from tests.support.briefings import refreshed
 from tests.support.extreme_briefings import saturated
 from tests.support.rendered import from_html, from_markdown, links, parsed, words
@@ -133,7 +133,7 @@ def test_a_difference_is_marked_in_a_script_without_spaces():
 
 
 def test_text_cannot_reverse_itself_or_hold_terminal_controls():
-    assert printable("a\u202eb\x1b[2Jc\ud800") == "ab[2Jc"
+    assert printable("a\u202eb\x1b[2Jc\ud800") == "ab[2Jc\ufffd"
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from briefwire.characters import one_line
 from briefwire.services.searchers.dates import parse_date, recency_bucket
 from briefwire.services.searchers.engagement import level
 from briefwire.services.searchers.prose import Passage, html_to_text, marked_page, shorten
-from briefwire.text.characters import one_line
 from tests.support.searching import TODAY, passages
 
 FIRST = date(2026, 12, 1)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.text.characters import one_line, storable, within_bytes
+from briefwire.characters import one_line, storable, within_bytes
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from("\ud800\udfff\x1b\u202e\n"))
 

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from briefwire.bus.pacing import Pacer
+from briefwire.characters import storable
 from briefwire.errors import Failure, Transient, Unanswered
 from briefwire.models import library
 from briefwire.models.endpoints import Endpoint
@@ -18,7 +19,6 @@ from briefwire.models.requests import Option, Question, named_options, options_o
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.terms import ModelSpec
-from briefwire.text.characters import storable
 from briefwire.text.tokens import count_tokens
 
 _USUAL_SUSPECTS: set[Option] = {"response_format", "temperature", "reasoning"}

@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from briefwire.characters import storable
 from briefwire.errors import Failure
 from briefwire.models.asking import Reply
-from briefwire.text.characters import storable
 from briefwire.validation import first_problem
 
 _TAG = r"(?:think|thinking|reasoning)"

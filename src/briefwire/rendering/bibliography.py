@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import TypeVar
 
+from briefwire.characters import one_line
 from briefwire.errors import BriefwireError
 from briefwire.rendering.figures import badge
 from briefwire.rendering.labels import Labels
@@ -12,7 +13,6 @@ from briefwire.rendering.links import passage_link, site, web_link
 from briefwire.rendering.text import brief, context, start_of
 from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Listing, Rating, Source
 from briefwire.schemas.pages import DOCUMENT
-from briefwire.text.characters import one_line
 
 _AUTHOR_CHARACTERS = 80
 

@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
+from briefwire.characters import one_line
 from briefwire.rendering.bibliography import Reference, title_of
 from briefwire.rendering.links import web_link
 from briefwire.schemas.briefing import CHANGE_KINDS, Change
-from briefwire.text.characters import one_line
 
 # A word, or one character of a script without spaces.
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff0f"

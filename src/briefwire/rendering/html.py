@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from briefwire.characters import printable
 from briefwire.rendering.labels import direction
 from briefwire.rendering.markdown import markdown_of
 from briefwire.rendering.names import file_stem
@@ -15,7 +16,6 @@ from briefwire.rendering.text import brief
 from briefwire.rendering.view import View
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.fields import primary
-from briefwire.text.characters import printable
 
 _ASSETS = files("briefwire.rendering") / "assets"
 _STYLES = ("theme.css", "page.css", "prose.css", "appendix.css", "print.css")

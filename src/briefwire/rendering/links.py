@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, unquote, urlsplit
 
-from briefwire.text.characters import printable
+from briefwire.characters import printable
 
 _WORDS_AT_EACH_END = 5
 # A snapshot has list markers and cell borders that the page's own text lacks.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from briefwire.text.characters import one_line, printable
+from briefwire.characters import one_line, printable
 
 _SYNTAX = re.compile(
     r"""

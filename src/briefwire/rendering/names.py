@@ -2,8 +2,8 @@
 
 import unicodedata
 
+from briefwire.characters import within_bytes
 from briefwire.schemas.briefing import Briefing
-from briefwire.text.characters import within_bytes
 
 _SLUG_CHARACTERS = 60
 # File systems count bytes, and allow 255 to a name; encrypted ones, 143.

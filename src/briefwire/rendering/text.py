@@ -2,7 +2,7 @@
 
 import re
 
-from briefwire.text.characters import one_line, printable
+from briefwire.characters import one_line, printable
 
 _SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
 

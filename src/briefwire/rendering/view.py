@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple, get_args
 
+from briefwire.characters import one_line
 from briefwire.rendering.bibliography import Bibliography, Citation, look_up
 from briefwire.rendering.changes import shown_changes
 from briefwire.rendering.figures import cost, duration, percent
@@ -18,7 +19,6 @@ from briefwire.schemas.briefing import (
     statement_ids,
 )
 from briefwire.schemas.pages import Search
-from briefwire.text.characters import one_line
 
 
 class Figure(NamedTuple):

@@ -5,13 +5,13 @@ from typing import Any
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
+from briefwire.characters import one_line
 from briefwire.rendering.bibliography import title_of
 from briefwire.rendering.links import web_link
 from briefwire.rendering.text import start_of
 from briefwire.schemas.briefing import CHANGE_KINDS, Briefing, Change
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.watches import Highlights, Notification, Refresh, Watch
-from briefwire.text.characters import one_line
 
 MOST_HIGHLIGHTS = 5
 QUOTE_CHARACTERS = 300

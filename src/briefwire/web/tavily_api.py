@@ -7,9 +7,9 @@ from typing import Any
 
 import httpx
 
+from briefwire.characters import one_line, storable
 from briefwire.errors import Failure, Refused, Transient, Unreadable
 from briefwire.schemas.pages import Page
-from briefwire.text.characters import one_line, storable
 from briefwire.web.failures import as_failure, raise_for_status
 from briefwire.web.threads import IMPORTING, in_thread
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_letters, digits
 from urllib.parse import quote, urlsplit
 
-from briefwire.text.characters import storable
+from briefwire.characters import storable
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
