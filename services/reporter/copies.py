@@ -1,6 +1,6 @@
 """Finds the pages that are copies of one article, so that they count as one source."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
@@ -14,24 +14,24 @@ _SHARED_RUNS = 0.7
 _FEWEST_RUNS = 20
 _LEVELS = ("high", "medium", "low")
 
-_Run = tuple[str, ...]
 
 
 def find_copies(pages: Sequence[ReadPage]) -> dict[str, str]:
     """By the id of each copy, the id of its original: the earliest, else the most credible."""
     copies: dict[str, str] = {}
     sizes: dict[str, int] = {}
-    holders: defaultdict[_Run, list[str]] = defaultdict(list)
+    holders: dict[int, tuple[str, ...]] = {}
     for page in sorted(pages, key=_precedence):
         runs = _runs(page.page.text)
-        shared = Counter(holder for run in runs for holder in holders.get(run, ()))
+        known = {run: holders[run] for run in runs & holders.keys()}
+        shared = Counter(holder for ids in known.values() for holder in ids)
         originals = (id for id, size in sizes.items() if _is_copy(shared[id], len(runs), size))
         if (original := next(originals, None)) is not None:
             copies[page.id] = original
             continue
         sizes[page.id] = len(runs)
-        for run in runs:
-            holders[run].append(page.id)
+        holders |= dict.fromkeys(runs, (page.id,))
+        holders |= {run: (*ids, page.id) for run, ids in known.items()}
     return copies
 
 
@@ -39,10 +39,11 @@ def _precedence(page: ReadPage) -> tuple[date, int]:
     return page.published or date.max, _LEVELS.index(rate(page.hit.url).level)
 
 
-def _runs(text: str) -> set[_Run]:
+def _runs(text: str) -> set[int]:
+    """Hashed, since there are thousands to a page."""
     found = terms(text[:_COMPARED_CHARACTERS])
-    runs = set(zip(*(found[offset:] for offset in range(_RUN_TERMS)), strict=False))
-    return runs or {(text,)}
+    runs = zip(*(found[offset:] for offset in range(_RUN_TERMS)), strict=False)
+    return set(map(hash, runs)) or {hash(text)}
 
 
 def _is_copy(shared: int, size: int, other_size: int) -> bool:

@@ -68,6 +68,8 @@ def _prominence(sentence: Sentence, position: int) -> float:
 def _fill(sentences: list[Sentence], order: list[int], tokens: int) -> set[int]:
     chosen: set[int] = set()
     for position in order:
+        if _cost(sentences[position]) > tokens and position not in chosen:
+            continue
         for wanted in (standing_alone(sentences, position), (position,)):
             cost = sum(_cost(sentences[at]) for at in wanted if at not in chosen)
             if cost <= tokens:

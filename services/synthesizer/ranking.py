@@ -26,7 +26,7 @@ _USUAL_TOKENS = 40
 _LENGTH = 0.4
 _OFTEN = 0.05
 
-_FIGURE = re.compile(r"(?<![\w.,-])\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(r"\d(?<![\w.,-]\d)\d*(?:[.,]\d+)*")
 _CITES = re.compile(rf"{FOOTNOTE.pattern}|\bet al\b")
 
 
@@ -46,6 +46,7 @@ class RankedPage:
             self._terms.append(found)
             for term in set(found):
                 self._holding[term].append(position)
+        self._figures = [set(_FIGURE.findall(FOOTNOTE.sub("", s.text))) for s in self.sentences]
         citing = [n for n, sentence in enumerate(self.sentences) if _CITES.search(sentence.text)]
         # Where most sentences carry a footnote, as in an encyclopedia, it sets none apart.
         self._second_hand = frozenset(citing if len(citing) < len(self.sentences) / 3 else ())
@@ -119,7 +120,7 @@ class RankedPage:
 
     def _substance(self, position: int, asked: Collection[str]) -> float:
         sentence = self.sentences[position]
-        figures = set(_FIGURE.findall(FOOTNOTE.sub("", sentence.text))).difference(asked)
+        figures = self._figures[position].difference(asked)
         gain = 1 + _PER_FIGURE * min(len(figures), _MOST_FIGURES)
         length = 1 - _LENGTH + _LENGTH * max(0.5, sentence.tokens / _USUAL_TOKENS)
         return gain / length * (_SECOND_HAND if position in self._second_hand else 1.0)
