@@ -9,7 +9,7 @@ from briefwire.schemas.pages import SourceProfile
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Carried, PlannedQuery, query_key
 from briefwire.services.planner.plain import plain_plan
-from briefwire.services.planner.splitting import clauses
+from briefwire.text.clauses import clauses
 from briefwire.text.names import proper_names
 from briefwire.text.terms import keywords, terms
 

@@ -26,7 +26,7 @@ ROUND_BEFORE = 0.6
 """What a hit still counts for, one round after it was passed over."""
 NAMED = 0.5
 """A page gains this for each of up to two words of its title, if the question has them all."""
-MOST_LEADS = 3
+MOST_FIRSTS = 3
 """A page gets one more share of the round's tokens for each search that put it first."""
 FRAME_TOKENS = 400
 """What the instructions and the sub-questions take of a page's tokens."""
@@ -40,7 +40,7 @@ def rank(
     special = {source.name for source in run.sources if source.suits}
     pages: dict[str, Assignment] = {}
     scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    leads: Counter[str] = Counter()
+    firsts: Counter[str] = Counter()
     latest = max((results.round for results in found), default=1)
     topic = set(terms(run.request.topic, language))
     # A source that reads its own items goes first, to keep a page that another also found.
@@ -57,13 +57,13 @@ def rank(
                 score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
                 score *= _named(hit, asked, language) * ROUND_BEFORE**age
                 scores[result.question][id] += score
-                leads[id] += place == age == 0
+                firsts[id] += place == age == 0
     order = _in_turns(list(scores.values()), pages)
     return [
         pages[id].model_copy(
             update={
                 "questions": tuple(question for question in scores if id in scores[question]),
-                "weight": 1.0 + min(leads[id], MOST_LEADS),
+                "weight": 1.0 + min(firsts[id], MOST_FIRSTS),
             }
         )
         for id in order

@@ -18,9 +18,6 @@ _COMPARE = re.compile(
 _AND = re.compile(r",? (?:and|or|und|oder|et|và) |, |[，、]")
 _SETTING = re.compile(r" (?:for|in|on|as|at|when|für|pour|para|cho) |: | [-–—] ")
 _ASKS = re.compile(r"(?:is|are|do|does|should|how|why|when|what|which) ", re.IGNORECASE)
-_CLAUSE = re.compile(
-    r",(?! \d{4}\b) |[;:] | (?:when|while|before|after|than|that|who|whose|which|where) "
-)
 _TRAILING = re.compile(r"(.*[A-Z0-9]\S*)((?: [a-z]+)+)")
 _PRONOUN = re.compile(
     r"\b(?:its?|they|them|their|he|his|she|her|these|those|es|sie|ils?|elles?|nó)\b|它|それ"
@@ -37,12 +34,6 @@ def split_topic(topic: str) -> list[Strand]:
     """At least one strand, and none twice."""
     strands = _bullets(topic) or _questions(topic) or _compared(topic) or _listed(topic)
     return list(dict.fromkeys(strands)) or [Strand(topic)]
-
-
-def clauses(question: str) -> list[str]:
-    """Its sentences, cut again where an English clause begins."""
-    sentences = (question[start:end] for start, end in split_sentences(question))
-    return [clause.strip() for sentence in sentences for clause in _CLAUSE.split(sentence)]
 
 
 def aspect(subject: str, item: str) -> Strand:

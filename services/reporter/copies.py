@@ -15,7 +15,6 @@ _FEWEST_RUNS = 20
 _LEVELS = ("high", "medium", "low")
 
 
-
 def find_copies(pages: Sequence[ReadPage]) -> dict[str, str]:
     """By the id of each copy, the id of its original: the earliest, else the most credible."""
     copies: dict[str, str] = {}

@@ -20,7 +20,7 @@ from briefwire.text.tokens import within
 
 MOST_NOTE_TOKENS = 1500
 MOST_QUERIES = 3
-MOST_LEADS = 8
+MOST_LEADS = 16
 """Queries in a round, shared by the sub-questions, when code follows names."""
 
 

@@ -10,7 +10,7 @@ from briefwire.text.names import proper_names
 from briefwire.text.terms import keywords, terms
 
 _BEST_QUOTES = 10
-_MOST_NAMES = 6
+_MOST_NAMES = 14
 _ONE_WORD = 0.5
 """A name of one word is often only a nationality or a heading."""
 

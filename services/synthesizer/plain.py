@@ -8,11 +8,13 @@ from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.services.synthesizer.ranking import RankedPage
 from briefwire.services.synthesizer.sentences import standing_alone
+from briefwire.text.clauses import clauses
 from briefwire.text.matching import Wanted
 from briefwire.text.terms import terms
 
 _MAX_FINDINGS = 48
 _ON_TOPIC = 0.4
+_ON_A_CLAUSE = 0.7
 _WEAKEST_SENTENCE = 0.2
 _WEAKEST_FIT = 0.3
 _BY_SUBJECT = 0.4
@@ -37,7 +39,8 @@ def plain_extraction(page: Page, plan: Plan, topic: str) -> Extraction:
     ranked = RankedPage(page, plan.language)
     asked = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
     whole_topic = {"": Wanted.of(topic, (), plan.language)}
-    candidates = _candidates(ranked, asked) or _candidates(ranked, whole_topic)
+    is_link = _answers_a_clause(ranked, plan)
+    candidates = _candidates(ranked, asked, is_link) or _candidates(ranked, whole_topic, is_link)
     findings: list[Finding] = []
     taken: set[int] = set()
     for best in sorted(candidates, key=lambda candidate: -candidate.score * candidate.fit):
@@ -75,22 +78,35 @@ def _why_open(question: str, extractions: Sequence[Extraction]) -> str:
     return "No page that was read bears on it."
 
 
-def _candidates(ranked: RankedPage, asked: dict[str, Wanted]) -> list[_Candidate]:
+def _answers_a_clause(ranked: RankedPage, plan: Plan) -> bool:
+    """A lone question may chain several facts, and ask only a small part of each page."""
+    question, *others = plan.questions
+    pieces = [] if others else clauses(question.text)
+    return len(pieces) > 1 and any(
+        ranked.match(Wanted.of(piece, (), plan.language)) >= _ON_A_CLAUSE
+        for piece in pieces
+        if len(terms(piece, plan.language)) > 2
+    )
+
+
+def _candidates(ranked: RankedPage, asked: dict[str, Wanted], is_link: bool) -> list[_Candidate]:
     """Each sentence under the sub-question that it fits best; of equals, the one that asks more."""
     best: dict[int, _Candidate] = {}
     for question in sorted(asked, key=lambda question: -len(asked[question].own)):
-        for candidate in _answers(ranked, question, asked):
+        for candidate in _answers(ranked, question, asked, is_link):
             if candidate.position not in best or candidate.fit > best[candidate.position].fit:
                 best[candidate.position] = candidate
     return list(best.values())
 
 
-def _answers(ranked: RankedPage, question: str, asked: dict[str, Wanted]) -> Iterator[_Candidate]:
+def _answers(
+    ranked: RankedPage, question: str, asked: dict[str, Wanted], is_link: bool
+) -> Iterator[_Candidate]:
     wanted = asked[question]
-    # A question that chains several facts asks only a small part of each page that it names.
-    named = ranked.is_named_in(wanted)
-    if (match := ranked.match(wanted)) < _ON_TOPIC and not named:
+    is_link = is_link or ranked.is_named_in(wanted)
+    if (match := ranked.match(wanted)) < _ON_TOPIC and not is_link:
         return
+    weakest_fit = _WEAKEST_FIT / 2 if is_link else _WEAKEST_FIT
     needed, subject = _distinctive(wanted, list(asked.values())), ranked.subject(wanted)
     page_match = (1 - _BY_SUBJECT) * match + _BY_SUBJECT * wanted.share_in(subject)
     for position, score in ranked.scores(wanted).items():
@@ -98,7 +114,7 @@ def _answers(ranked: RankedPage, question: str, asked: dict[str, Wanted]) -> Ite
         around = ranked.terms_around(position)
         if score < _WEAKEST_SENTENCE or needed.isdisjoint(around):
             continue
-        if (fit := wanted.share_in(around | subject)) >= _WEAKEST_FIT / (1 + named):
+        if (fit := wanted.share_in(around | subject)) >= weakest_fit:
             certainty = _certainty(wanted.share_in(around))
             yield _Candidate(score, fit, page_match, certainty, question, position)
 

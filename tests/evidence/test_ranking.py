@@ -163,3 +163,16 @@ def test_quotes_are_whole_sentences(text):
     for finding in plain_extraction(Page(text=text), plan_for(), TOPIC).findings:
         assert finding.start in {span.start for span in spans}
         assert finding.end in {span.end for span in spans}
+
+
+CHAINED = (
+    "Which shipyard built the largest Norvik ferry, and how many welders, painters and"
+    " apprentices lived in the harbour town where its founder married during the great flood?"
+)
+
+
+def test_a_page_that_answers_one_clause_of_a_chained_question_is_quoted():
+    link = "The Halden shipyard built the largest Norvik ferry in 1998."
+
+    assert quoted(f"{link}\nRhubarb grows well in cold soil.", CHAINED) == [("q1", link)]
+    assert quoted("The shipyard sells rhubarb from its own garden.", CHAINED) == []

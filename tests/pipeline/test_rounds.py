@@ -99,3 +99,22 @@ async def test_numbers_that_name_no_sentence_leave_the_page_to_ranking(system, m
     assert briefing.status == "partial"
     assert "sentences that are not on the page" in briefing.process.setbacks[0]
     assert "14 euros" in quotes(briefing)
+
+
+async def test_without_a_model_a_hit_that_was_passed_over_is_read_in_a_later_round(
+    system, closed_web
+):
+    for n in range(2):
+        text = f"Quillon tram {n} has brass bells."
+        closed_web.corpus.put(document(f"tram{n}", f"Depot notes {n}", text))
+
+    async def find_nothing_after_round_one(request):
+        if request.kind == "page":
+            closed_web.corpus.search = lambda query, limit: []
+
+    closed_web.meter.intercept = find_nothing_after_round_one
+    briefing = await system.research(
+        "Quillon tram brass bells maker foundry price weight", max_sources=1, rounds=2
+    )
+
+    assert "tram 0" in quotes(briefing) and "tram 1" in quotes(briefing)
