@@ -114,6 +114,8 @@ def _answers(
         around = ranked.terms_around(position)
         if score < _WEAKEST_SENTENCE or needed.isdisjoint(around):
             continue
+        if ranked.rests_on_the_title(position, wanted):
+            continue
         if (fit := wanted.share_in(around | subject)) >= weakest_fit:
             certainty = _certainty(wanted.share_in(around))
             yield _Candidate(score, fit, page_match, certainty, question, position)

@@ -11,6 +11,7 @@ from briefwire.services.synthesizer.sentences import sentences_of
 from briefwire.text.abbreviations import defined_abbreviations
 from briefwire.text.matching import Wanted
 from briefwire.text.names import title_terms
+from briefwire.text.quotable import SENTENCE
 from briefwire.text.sentences import FOOTNOTE
 from briefwire.text.terms import terms
 
@@ -92,6 +93,15 @@ class RankedPage:
         sentence = self.sentences[position]
         around = (position, None if sentence.opens_line else position - 1, sentence.heading)
         return {term for at in around if at is not None for term in self._terms[at]}
+
+    def rests_on_the_title(self, position: int, wanted: Wanted) -> bool:
+        """Whether only the page's title ties it to the question, as it does every aside."""
+        sentence = self.sentences[position]
+        if sentence.heading is None or self._title != set(self._terms[sentence.heading]):
+            return False
+        said = self._terms[position] + ([] if sentence.opens_line else self._terms[position - 1])
+        is_prose = sentence.quotability == SENTENCE and not self._figures[position]
+        return is_prose and wanted.weights.keys().isdisjoint(said)
 
     def _matched(self, wanted: Wanted) -> dict[int, float]:
         weights = {

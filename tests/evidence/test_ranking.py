@@ -176,3 +176,15 @@ def test_a_page_that_answers_one_clause_of_a_chained_question_is_quoted():
 
     assert quoted(f"{link}\nRhubarb grows well in cold soil.", CHAINED) == [("q1", link)]
     assert quoted("The shipyard sells rhubarb from its own garden.", CHAINED) == []
+
+
+@pytest.mark.parametrize(("title", "is_quoted"), [("Norvik fares", False), ("Norvik guide", True)])
+def test_a_section_heading_vouches_for_a_sentence_and_the_title_does_not(title, is_quoted):
+    aside, price = "Children travel free with a parent.", "An adult pays 14 euros at the gate."
+    page = Page(title=title, text=f"Norvik fares\n{price}\n{aside}")
+
+    findings = plain_extraction(page, plan_for("Norvik fares"), "Norvik fares").findings
+
+    quotes = [page.text[finding.start : finding.end] for finding in findings]
+    assert price in quotes
+    assert (aside in quotes) == is_quoted
