@@ -127,6 +127,7 @@ async def main(action: str, folder: Path) -> None:
             await save(link, folder)
         else:
             await restore(link, folder, settings.nats_replicas)
+    print(f"Saved to {folder}." if action == "save" else f"Restored from {folder}.")
 
 
 if __name__ == "__main__":

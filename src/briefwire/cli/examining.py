@@ -139,4 +139,5 @@ async def _sources(settings: Settings) -> AsyncIterator[Line]:
                 str(source),
             )
         else:
-            yield f"source {name}", READY, "" if source else "give it files with --documents"
+            note = "set up, but not searched" if source else "give it files with --documents"
+            yield f"source {name}", READY, note

@@ -56,7 +56,7 @@ Fresh = Annotated[
     bool, Option("--fresh", "--force", help="Start anew: neither resume nor continue.")
 ]
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where to write the HTML, Markdown and JSON.")]
-Json = Annotated[bool, Option("--json", help="Also print the JSON to standard output.")]
+Json = Annotated[bool, Option("--json", help="Print the JSON in place of the paths.")]
 
 DEFAULT_OUT = Path("research-output")
 

@@ -89,7 +89,7 @@ def _summarise(briefing: Briefing) -> None:
         say(f"Since {briefing.changed_since}: {changes or 'nothing changed'}.")
     if briefing.status == "no_evidence":
         say(
-            f"No evidence, so no briefing. Searches made: {len(process.searches)}; "
+            f"No evidence was found. Searches made: {len(process.searches)}; "
             f"pages read: {process.pages_read}. The files list what was tried."
         )
         for gap in briefing.gaps[:MOST_GAPS_SHOWN]:

@@ -29,7 +29,8 @@ def check_request(
         if name not in known:
             raise UsageError(f"sources: {name[:40]!r} is unknown; choose from {', '.join(known)}")
         if settings.sources and name not in settings.sources:
-            raise UsageError(f"sources: {name} is not among those that BRIEFWIRE_SOURCES allows")
+            field = "sources" if name in request.sources else DOCUMENTS
+            raise UsageError(f"{field}: {name} is not a source that BRIEFWIRE_SOURCES allows")
     if DOCUMENTS in request.sources and not with_documents:
         raise UsageError("sources: documents is named, but no documents were given")
     if settings.sources == (DOCUMENTS,) and not with_documents:

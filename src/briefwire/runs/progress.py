@@ -75,6 +75,8 @@ def account(event: Event) -> str:
             hits = len({hit.url for result in event.results for hit in result.hits})
             trouble = next((result.reason for result in event.results if result.reason), "")
             return f"{event.source}: {counted(hits, 'hit')}" + (f" ({trouble})" if trouble else "")
+        case UrlsSelected(pages=()):
+            return f"Round {event.round}: no new page to read"
         case UrlsSelected():
             return f"Round {event.round}: reading {counted(len(event.pages), 'page')}"
         case ContentFetched() if event.problem:
