@@ -18,11 +18,11 @@ from briefwire.bus.subjects import SHARED, Address
 from briefwire.process.connection import open_bus
 from briefwire.process.hosting import hosting
 from briefwire.process.logs import configure_logs
-from briefwire.runs.history import History
 from briefwire.runs.listing import find_run
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.internal import CallFinished
 from briefwire.settings import load_settings
+from briefwire.steps.history import History
 
 VARYING = {"run", "usage", "seconds", "date", "author"}
 """The run's id, its usage and timings, and the field that carries a search's receipt."""

@@ -26,7 +26,6 @@ from briefwire.models.catalogue import describe_model
 from briefwire.models.endpoints import endpoints
 from briefwire.models.purse import Purse
 from briefwire.process.connection import open_bus
-from briefwire.runs.history import History
 from briefwire.runs.progress import spending
 from briefwire.schemas.briefing import Briefing, Usage
 from briefwire.schemas.findings import Extraction, Finding
@@ -42,6 +41,7 @@ from briefwire.services.reporter.writing.layouts import layout_of
 from briefwire.services.reporter.writing.lines import check_in_code
 from briefwire.services.synthesizer.passages import choose_passages
 from briefwire.settings import load_settings
+from briefwire.steps.history import History
 
 QUOTED_TOKENS = 600
 

@@ -8,10 +8,10 @@ import asyncio
 from aiohttp.test_utils import TestServer
 
 from benchmarks.fleet import running_fleet
-from briefwire.runs.history import History
 from briefwire.runs.listing import find_run
 from briefwire.schemas.events import ResultsFound
 from briefwire.schemas.internal import RoundPlanned, SearchClosed
+from briefwire.steps.history import History
 from tests.support.services import SOURCES, FakeServices, environment
 
 # Long enough for every source's rate limit to have its turn free again.

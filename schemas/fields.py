@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from briefwire.characters import storable
+
 MAX_TEXT_CHARACTERS = 10_000
 MAX_RECENCY_DAYS = 36_500
 
@@ -50,8 +52,7 @@ def _text(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # Lone surrogates come from a shell in another encoding, and cannot be stored as JSON.
-    value = value.encode(errors="replace").decode()
-    value = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]", "", value).strip()
+    value = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]", "", storable(value)).strip()
     if len(value) > MAX_TEXT_CHARACTERS:
         raise ValueError(f"is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters")
     return value

@@ -45,6 +45,11 @@ class RoundPlanned(Event):
     queries: dict[str, tuple[PlannedQuery, ...]]
     left: Budget
 
+    @property
+    def asked(self) -> set[str]:
+        """The sub-questions that the round searches for."""
+        return {query.question for queries in self.queries.values() for query in queries}
+
 
 class SearchClosed(Event):
     """Fixes whose results count in this round."""

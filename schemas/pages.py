@@ -5,7 +5,7 @@ from typing import Literal
 
 from briefwire.schemas.base import Record
 
-DOCUMENT = "document:"
+DOCUMENT_SCHEME = "document:"
 """Begins the address of a file that the caller gave."""
 
 Outcome = Literal["found", "nothing", "failed", "rate_limited", "not_configured"]

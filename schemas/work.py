@@ -8,6 +8,9 @@ from briefwire.schemas.pages import Hit, Outcome
 FETCHER = "web"
 """The reader of every page whose source has no API of its own for reading."""
 
+NOTHING_BEARS = "No page that was read bears on it."
+"""What is missing from a sub-question that has no finding."""
+
 
 class PlannedQuery(Record):
     question: str

@@ -3,10 +3,10 @@
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 
-from briefwire.runs.policy import check_request
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
 from briefwire.services.gateway.receiving import receive
+from briefwire.steps.policy import check_request
 from briefwire.validation import validated
 
 

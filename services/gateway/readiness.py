@@ -7,9 +7,9 @@ from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.versions import decode
 from briefwire.models.endpoints import endpoints
-from briefwire.runs.queueing import ADMISSION
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.services.gateway.context import Context
+from briefwire.steps.queueing import ADMISSION
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from briefwire.characters import within_bytes
 from briefwire.documents.collecting import Collection, collect
 from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
-from briefwire.runs.policy import DOCUMENTS
-from briefwire.runs.queueing import check_room
 from briefwire.schemas.pages import Manifest
 from briefwire.services.gateway.context import Context
+from briefwire.source_names import DOCUMENTS
+from briefwire.steps.queueing import check_room
 
 _STEM_BYTES, _SUFFIX_BYTES = 180, 20
 

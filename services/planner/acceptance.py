@@ -7,14 +7,15 @@ from briefwire.bus.presence import Sign
 from briefwire.errors import UsageError
 from briefwire.models.access import Providers
 from briefwire.models.catalogue import describe_model
-from briefwire.runs.policy import DOCUMENTS, budget_for, check_request
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.pages import SourceProfile
 from briefwire.schemas.request import MAX_ROUNDS, Depth, ResearchRequest
 from briefwire.schemas.terms import Limits
 from briefwire.settings import Settings
+from briefwire.source_names import DOCUMENTS
 from briefwire.steps.playbooks import discovery_for
+from briefwire.steps.policy import budget_for, check_request
 
 # Rounds, pages a round, and tokens a page.
 DEPTHS: dict[Depth, tuple[int, int, int]] = {

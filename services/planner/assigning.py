@@ -21,13 +21,14 @@ async def taken_before(log: RunLog, round: int) -> set[str]:
 
 async def found_before(log: RunLog, planned: RoundPlanned) -> list[ResultsFound]:
     """What earlier rounds found for the sub-questions that this one asks again."""
-    asked = {query.question for queries in planned.queries.values() for query in queries}
     found = []
     for round in range(1, planned.round):
         if (await log.require(RoundPlanned, round)).plan == planned.plan:
             for source in (await log.require(SearchClosed, round)).arrived:
                 event = await log.require(ResultsFound, round, source)
-                results = tuple(result for result in event.results if result.question in asked)
+                results = tuple(
+                    result for result in event.results if result.question in planned.asked
+                )
                 found.append(event.model_copy(update={"results": results}))
     return found
 

@@ -9,12 +9,12 @@ from briefwire.bus.subjects import SHARED
 from briefwire.characters import storable
 from briefwire.digests import short_hash
 from briefwire.errors import Full, UsageError
-from briefwire.runs.queueing import check_room, run_id
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
 from briefwire.steps.envelopes import unwrap
+from briefwire.steps.queueing import check_room, run_id
 from briefwire.validation import validated
 
 EXCERPT_CHARACTERS = 300

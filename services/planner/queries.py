@@ -1,7 +1,6 @@
 """Sends each sub-question to the sources that suit it, in the form that each needs."""
 
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.memory import Memory
@@ -9,6 +8,7 @@ from briefwire.schemas.pages import SourceProfile
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Carried, PlannedQuery, query_key
 from briefwire.services.planner.plain import plain_plan
+from briefwire.steps.turns import interleaved
 from briefwire.text.clauses import clauses
 from briefwire.text.names import proper_names
 from briefwire.text.terms import keywords, terms
@@ -104,7 +104,7 @@ def _for_source(
         for q in sorted(questions, key=lambda q: angles.index(q.angle) if q.subject else -1)
     ]
     seen, queries = set(map(query_key, used)), []
-    for query in (query for turn in zip_longest(*wordings) for query in turn if query):
+    for query in interleaved(wordings):
         if (key := query_key(query.text)) not in seen:
             seen.add(key)
             queries.append(query)

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
 from briefwire.digests import page_id
-from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.events import ResearchAccepted, ResultsFound
 from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.pages import Hit
 from briefwire.schemas.work import FETCHER, Assignment
+from briefwire.source_names import DOCUMENTS
 from briefwire.steps.credibility import rate
 from briefwire.text.names import title_terms
 from briefwire.text.terms import terms
@@ -80,14 +80,13 @@ def shared_out(pages: Sequence[Assignment], tokens_per_page: int) -> list[Assign
 def pages_wanted(run: ResearchAccepted, planned: RoundPlanned) -> int:
     """The caller's number, if there is one. Else the depth's, fitted to what is asked."""
     request, usual = run.request, run.limits.pages_per_round
-    asked = {query.question for queries in planned.queries.values() for query in queries}
     if request.max_sources:
         return usual
     if request.playbook:
-        return max(usual, len(asked))
+        return max(usual, len(planned.asked))
     if run.models and planned.round > 1:
         # Reading costs tokens, and a few gaps do not need as many pages as the whole topic.
-        return min(usual, usual // 6 * (len(asked) + 1))
+        return min(usual, usual // 6 * (len(planned.asked) + 1))
     return usual
 
 

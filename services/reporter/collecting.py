@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from briefwire.bus.log import RunLog
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing, Gap
 from briefwire.schemas.events import (
     ContentFetched,
@@ -19,6 +18,7 @@ from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
 from briefwire.services.reporter.dossier import Previous, ReadPage, UnreadPage
+from briefwire.steps.history import History
 
 STOPPED = "the run was stopped first"
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from briefwire.bus.log import RunLog
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import (
     FindingsExtracted,
@@ -31,9 +30,11 @@ from briefwire.services.reporter.collecting import (
     previous_of,
 )
 from briefwire.services.reporter.dossier import Dossier, ReadPage
+from briefwire.source_names import DOCUMENTS
+from briefwire.steps.history import History
 
 _KEPT_DOCUMENTS = Gap(
-    subject="documents",
+    subject=DOCUMENTS,
     reason="They are as last uploaded; `briefwire refresh` uploads them again.",
     kind="not_rechecked",
 )

@@ -1,5 +1,6 @@
 """What a briefing is made from. Everything that follows is a pure function of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -110,3 +111,10 @@ class Body:
     tally: Tally = field(default_factory=Tally)
     setbacks: tuple[str, ...] = ()
     """Each part that fell back from a model to quotes, and why."""
+
+
+def by_question(exhibits: Iterable[Exhibit]) -> list[list[Exhibit]]:
+    groups: dict[str, list[Exhibit]] = {}
+    for exhibit in exhibits:
+        groups.setdefault(exhibit.finding.question, []).append(exhibit)
+    return list(groups.values())

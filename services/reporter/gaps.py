@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from briefwire.schemas.briefing import Coverage, Gap
 from briefwire.schemas.pages import Search
+from briefwire.schemas.work import NOTHING_BEARS
 from briefwire.services.reporter.dossier import Dossier
 from briefwire.services.reporter.wording import Wording
 
@@ -49,7 +50,7 @@ def _why_open(dossier: Dossier, entry: Coverage, wording: Wording) -> str:
         return "No page was read."
     if any(f.question == entry.id for page in dossier.pages for f in page.extraction.findings):
         return "Something was found on it, but the briefing cites none of it."
-    return "No page that was read bears on it."
+    return NOTHING_BEARS
 
 
 def _search_gaps(searches: Sequence[Search]) -> Iterator[Gap]:

@@ -4,11 +4,11 @@ from collections import Counter
 
 from briefwire.bus.handlers import handler
 from briefwire.bus.log import RunLog
-from briefwire.runs.history import History
 from briefwire.schemas.events import ReportPublished, ResearchEnded, RoundDecided
 from briefwire.schemas.internal import StopRequested
 from briefwire.services.reporter.remembering import memory_of
 from briefwire.services.reporter.reporting import prepare_report
+from briefwire.steps.history import History
 from briefwire.steps.memory import hand_on
 from briefwire.steps.tools import Tools
 

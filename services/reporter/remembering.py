@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from briefwire.digests import page_id
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import (
     ResearchAccepted,
@@ -17,6 +16,7 @@ from briefwire.schemas.internal import RoundPlanned
 from briefwire.schemas.memory import KnownPage, Memory
 from briefwire.schemas.work import Assignment, Carried
 from briefwire.services.reporter.dossier import Dossier, ReadPage
+from briefwire.steps.history import History
 from briefwire.steps.memory import hit_key
 
 MOST_PAGES = 60

@@ -2,11 +2,11 @@ from briefwire.bus.log import RunLog
 from briefwire.errors import BriefwireError
 from briefwire.models.access import Models
 from briefwire.models.purse import Purse
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import ReportPublished
 from briefwire.schemas.internal import StopRequested
 from briefwire.services.reporter.reporting import prepare_report
+from briefwire.steps.history import History
 
 
 async def replay(log: RunLog) -> Briefing:
@@ -16,7 +16,7 @@ async def replay(log: RunLog) -> Briefing:
         raise BriefwireError(f"run {log.run} has published no briefing to replay")
     history = History(whole.events[: published.events])
     stop = history.get(StopRequested) if published.salvaged else None
-    drafted = await prepare_report(
+    report = await prepare_report(
         log, history, lambda run, left: Models(log, 0, run.models, {}, Purse(left)), stop
     )
-    return await drafted.finish(history)
+    return await report.finish(history)

@@ -8,7 +8,6 @@ from briefwire.bus.log import RunLog
 from briefwire.checking.verify import verify
 from briefwire.errors import Failure
 from briefwire.models.asking import Asker
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Briefing, Change, Usage
 from briefwire.schemas.events import ResearchAccepted, RoundDecided
 from briefwire.schemas.internal import StopRequested
@@ -23,6 +22,7 @@ from briefwire.services.reporter.exhibits import Gathered, gather
 from briefwire.services.reporter.news import unheard, worth_telling
 from briefwire.services.reporter.quotes import quotes_body
 from briefwire.services.reporter.writing.writer import write
+from briefwire.steps.history import History
 
 
 @dataclass(frozen=True)

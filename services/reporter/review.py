@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from briefwire.schemas.briefing import Briefing, Review
 from briefwire.services.reporter.dossier import Dossier
+from briefwire.source_names import DOCUMENTS
 from briefwire.text.plurals import counted
 
 _MANY = 1 / 3
@@ -97,7 +98,7 @@ def _look_wider(dossier: Dossier) -> str:
 
 def _read_more(dossier: Dossier) -> str:
     request = dossier.request
-    if request.sources == ("documents",):
+    if request.sources == (DOCUMENTS,):
         return _MORE_SOURCES
     if request.rounds == dossier.rounds:
         return "Allow more rounds with --rounds."

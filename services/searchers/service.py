@@ -6,12 +6,12 @@ from briefwire.bus.presence import Sign
 from briefwire.bus.worker import Workload
 from briefwire.errors import Failure, NotConfigured
 from briefwire.process.startup import Startup
-from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.pages import SourceProfile
 from briefwire.services.searchers import documents
 from briefwire.services.searchers.handlers import SourceTools, read, search
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.uploaded import Library, read_document, search_documents
+from briefwire.source_names import DOCUMENTS
 from briefwire.web import USER_AGENT
 
 logger = structlog.get_logger()

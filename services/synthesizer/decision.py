@@ -11,11 +11,12 @@ from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.terms import Budget
-from briefwire.schemas.work import Carried, OpenQuestion, query_key
+from briefwire.schemas.work import NOTHING_BEARS, Carried, OpenQuestion, query_key
 from briefwire.services.synthesizer.followups import followups
 from briefwire.services.synthesizer.plain import open_questions
 from briefwire.services.synthesizer.prompts import RoundReview, decide_prompt
 from briefwire.steps import allowances
+from briefwire.steps.turns import interleaved
 from briefwire.text.tokens import within
 
 MOST_NOTE_TOKENS = 1500
@@ -43,8 +44,7 @@ class Round:
 
     def in_turn(self) -> list[tuple[Page, Finding]]:
         """Each new page's best finding comes before any page's second."""
-        placed = [(n, page, f) for page, found in self.read for n, f in enumerate(found.findings)]
-        return [(page, finding) for _, page, finding in sorted(placed, key=lambda one: one[0])]
+        return interleaved([(page, f) for f in found.findings] for page, found in self.read)
 
     def quotes(self) -> list[str]:
         return [page.text[finding.start : finding.end] for page, finding in self.in_turn()]
@@ -75,7 +75,7 @@ async def model_review(round: Round, asker: Asker) -> Carried:
             gaps.append(_aimed(round, question.id, clip(gap.missing, 50), gap.queries))
         elif not pages:
             # Whatever the model says, nothing is covered without evidence.
-            gaps.append(_aimed(round, question.id, "No page that was read bears on it.", ()))
+            gaps.append(_aimed(round, question.id, NOTHING_BEARS, ()))
     update = {
         "summary": clip(reply.summary, 300) or round.carried.summary,
         "themes": distinct_lines(reply.themes, most=6) or round.carried.themes,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from briefwire.schemas.findings import Certainty, Extraction, Finding
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import NOTHING_BEARS
 from briefwire.services.synthesizer.ranking import RankedPage
 from briefwire.services.synthesizer.sentences import standing_alone
 from briefwire.text.clauses import clauses
@@ -75,7 +76,7 @@ def _why_open(question: str, extractions: Sequence[Extraction]) -> str:
         return "Only one page bears on it, and that one does not settle it."
     if any(pages):
         return "The pages that were read only touch on it."
-    return "No page that was read bears on it."
+    return NOTHING_BEARS
 
 
 def _answers_a_clause(ranked: RankedPage, plan: Plan) -> bool:

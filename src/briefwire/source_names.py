@@ -3,9 +3,10 @@
 from functools import cache
 
 ENTRY_POINT_GROUP = "briefwire.sources"
+DOCUMENTS = "documents"
 
 BUILT_IN_SOURCES = (
-    "documents",
+    DOCUMENTS,
     "tavily",
     "searxng",
     "duckduckgo",

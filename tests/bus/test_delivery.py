@@ -10,10 +10,10 @@ from briefwire.bus.wiring import BadWiring, check_wiring
 from briefwire.bus.worker import Workload, working
 from briefwire.process.connection import open_bus
 from briefwire.process.hosting import ENTRIES, RECORDS, all_handlers
-from briefwire.runs.history import History
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import AttemptFailed, ResearchRequested, StopRequested
 from briefwire.settings import load_settings
+from briefwire.steps.history import History
 from tests.support.bus import put_raw, remains_of, requested, settled, worker
 from tests.support.servers import NatsServer, until
 

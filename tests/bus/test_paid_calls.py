@@ -7,10 +7,10 @@ from briefwire import retry
 from briefwire.bus.calls import Call, pay
 from briefwire.bus.log import RunOver
 from briefwire.errors import Failure, Lost, Refused, Throttled, Transient, Unanswered
-from briefwire.runs.history import History
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import StopRequested
+from briefwire.steps.history import History
 from tests.support.bus import remains_of, requested
 from tests.support.servers import until
 

@@ -11,9 +11,9 @@ from briefwire.bus import streams
 from briefwire.bus.consumer import Delivery
 from briefwire.errors import Full, UsageError
 from briefwire.runs.listing import describe_run
-from briefwire.runs.queueing import run_id
 from briefwire.schemas.events import ResearchAccepted, ResearchEnded
 from briefwire.steps.envelopes import unwrap
+from briefwire.steps.queueing import run_id
 from tests.support.bus import Hold
 from tests.support.corpus import TOPIC
 from tests.support.servers import until

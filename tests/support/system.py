@@ -7,9 +7,9 @@ from briefwire.client import Client
 from briefwire.process.connection import open_bus
 from briefwire.process.hosting import PIPELINE, hosting
 from briefwire.runs.control import Runs
-from briefwire.runs.history import History
 from briefwire.runs.listing import find_run
 from briefwire.settings import load_settings
+from briefwire.steps.history import History
 from tests.support.corpus import TOPIC
 
 

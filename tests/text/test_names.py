@@ -11,6 +11,8 @@ from briefwire.text.names import proper_names
             "Ferries serve the Isle of Man. The Steam Packet's are red.",
             ["Isle of Man", "Steam Packet"],
         ),
+        ("He met Franklin D. Roosevelt.", ["Franklin D. Roosevelt"]),
+        ("It ended World War I. Germany lost.", ["World War I", "Germany"]),
         ("Nothing here is named.", []),
     ],
 )

@@ -15,12 +15,12 @@ from briefwire.schemas.briefing import (
     Verdict,
 )
 from briefwire.schemas.layout import Layout, SectionPlan
-from briefwire.services.reporter.dossier import Body, Exhibit
+from briefwire.services.reporter.dossier import Body, Exhibit, by_question
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Draft, Piece
 from briefwire.services.reporter.writing.headings import Headings
 from briefwire.services.reporter.writing.ledger import Ledger
-from briefwire.services.reporter.writing.sizing import in_turn
+from briefwire.steps.turns import interleaved
 
 _QUOTES_FOR_A_CLOSING_SECTION = 3
 _LONGEST_TOPIC_SHOWN = 300
@@ -85,7 +85,7 @@ class Composer:
         return blocks
 
     def _quotes_for(self, draft: Draft) -> list[Block]:
-        best = in_turn(self._offered, lambda exhibit: exhibit.finding.question)
+        best = interleaved(by_question(self._offered))
         spare = [exhibit for exhibit in best if self._ledger.can_quote(exhibit.id)]
         exhibits = draft.part.exhibits or spare[:_QUOTES_FOR_A_CLOSING_SECTION]
         return [

@@ -36,9 +36,8 @@ class Commission:
         if middle:
             halves = [self.parts[:middle], self.parts[middle:]]
         elif cut:
-            halves = [
-                [replace(shorter, exhibits=e)] for e in (part.exhibits[:cut], part.exhibits[cut:])
-            ]
+            second = replace(shorter, exhibits=part.exhibits[cut:], continues=True)
+            halves = [[replace(shorter, exhibits=part.exhibits[:cut])], [second]]
         elif self.note_tokens >= 2 * _FEWEST_NOTE_TOKENS:
             tokens = self.note_tokens // 2
             return [replace(self, step=f"{self.step}a", parts=[shorter], note_tokens=tokens)]

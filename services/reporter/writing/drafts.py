@@ -19,7 +19,7 @@ class Part:
     words: int = 0
     forms: tuple[Form, ...] = ()
     continues: bool = False
-    """Another writer opens this heading, with its strongest evidence."""
+    """Another writer opens this heading."""
 
 
 @dataclass(frozen=True)

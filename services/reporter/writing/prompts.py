@@ -26,7 +26,7 @@ preamble or repetition; if the evidence is thin, write less.
 differ. Form "code": one line with no text that cites a quote of code. Never type code.
 {_DATA}"""
 
-CONTINUES = "(It follows a paragraph that gives the answer. Say only what this evidence adds.)"
+CONTINUES = "(Another writer opens this heading. Say only what this evidence adds.)"
 
 CLOSING = f"""\
 You are an analyst finishing a briefing for a reader who may read only these parts. Work from \

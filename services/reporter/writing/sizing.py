@@ -1,22 +1,20 @@
 """How much is written: what the evidence merits, the window holds and the budget pays for."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from briefwire.errors import BudgetSpent
 from briefwire.models.asking import Asker, Tier
 from briefwire.schemas.layout import Layout
 from briefwire.schemas.request import Depth
-from briefwire.services.reporter.dossier import Exhibit
+from briefwire.services.reporter.dossier import Exhibit, by_question
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Part
+from briefwire.steps.turns import interleaved
 from briefwire.text.tokens import count_tokens
-
-Item = TypeVar("Item")
 
 
 class _Allowed(NamedTuple):
@@ -55,14 +53,6 @@ def ruling_tokens(lines: int) -> int:
     return 60 + 40 * lines
 
 
-def in_turn(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
-    """The first item of each kind, then the second of each, and so on."""
-    kinds: dict[Hashable, list[Item]] = {}
-    for item in items:
-        kinds.setdefault(key(item), []).append(item)
-    return [item for item in chain(*zip_longest(*kinds.values())) if item is not None]
-
-
 def _allowed(desk: Desk) -> _Allowed:
     return _BY_DEPTH[desk.dossier.request.depth]
 
@@ -80,7 +70,7 @@ class Scale:
     @classmethod
     def within_means(cls, desk: Desk, asker: Asker, layout: Layout) -> "Scale":
         """The largest that can be written and checked, with each sub-question's best exhibits."""
-        ranked = in_turn(desk.exhibits.values(), lambda exhibit: exhibit.finding.question)
+        ranked = interleaved(by_question(desk.exhibits.values()))
         least_room = 3 * _TOKENS_PER_QUESTION * len(desk.dossier.plan.questions)
         room, count = max(_allowed(desk).evidence_tokens, least_room), 0
         while count < len(ranked) and room > 0:
@@ -149,8 +139,12 @@ class Scale:
     def _total_share(self, layout: Layout) -> float:
         sorted_into = layout.drawing_on("outline")
         sections = sorted_into or layout.sections[:1]
-        spread = (tuple(self.exhibits[n :: len(sections)]) for n in range(len(sections)))
-        parts = [Part(s, exhibits=e) for s, e in zip(sections, spread, strict=True) if e]
+        # Each heading is a part of its own, and there is about one for each sub-question.
+        parts = [
+            Part(section, exhibits=tuple(exhibits))
+            for n, section in enumerate(sections)
+            for exhibits in by_question(self.exhibits[n :: len(sections)])
+        ]
         calls = self.body_calls(parts) + self.closing_calls(layout)
         outline = self._share("small", self._overhead() + self._size(self.exhibits))
         work = sum(self.writing_share(call) + self.judging_share(call) for call in calls)

@@ -77,7 +77,7 @@ async def _check_and_close(scale: Scale, layout: Layout, hearings: list[Hearing]
     A quick run does not wait for the body's judge either. That saves a call in series and risks
     nothing, as closing statements are checked against their own quotes.
     """
-    weights = [scale.judging_share([found.part for found in r.drafts]) for r in hearings]
+    weights = [scale.judging_share([found.part for found in one.drafts]) for one in hearings]
     if scale.desk.dossier.request.depth != "quick":
         judges = zip(hearings, scale.asker.split(weights), strict=True)
         await together(*(hearing.judge(asker) for hearing, asker in judges))

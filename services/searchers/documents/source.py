@@ -4,13 +4,22 @@ from pathlib import Path
 
 from briefwire.errors import Failure, Gone, Transient
 from briefwire.parsing.pool import Parser
-from briefwire.schemas.pages import DOCUMENT, Document, Hit, Manifest, Page, Skipped, SourceProfile
+from briefwire.schemas.pages import (
+    DOCUMENT_SCHEME,
+    Document,
+    Hit,
+    Manifest,
+    Page,
+    Skipped,
+    SourceProfile,
+)
 from briefwire.services.searchers.documents.cache import Cache
 from briefwire.services.searchers.documents.counts import Counts
 from briefwire.services.searchers.documents.index import Index
+from briefwire.source_names import DOCUMENTS
 from briefwire.sources import Query
 
-PROFILE = SourceProfile(name="documents", max_query_characters=2000, max_queries=100, reads=True)
+PROFILE = SourceProfile(name=DOCUMENTS, max_query_characters=2000, max_queries=100, reads=True)
 
 _AT_ONCE = 3  # Enough to keep the parser busy, and few enough for documents of 100 MB.
 
@@ -44,7 +53,7 @@ class Documents:
         index, _ = await self._index(query.language)
         ranked = await asyncio.to_thread(index.ranked, query.text)
         return [
-            Hit(url=DOCUMENT + d.name, key=d.name, title=d.name, revision=d.sha256[:16])
+            Hit(url=DOCUMENT_SCHEME + d.name, key=d.name, title=d.name, revision=d.sha256[:16])
             for d in ranked[: query.limit]
         ]
 

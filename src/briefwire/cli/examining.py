@@ -17,12 +17,11 @@ from briefwire.models.endpoints import TIERS
 from briefwire.models.requests import Question
 from briefwire.process.connection import open_bus
 from briefwire.process.logs import configure_logs
-from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.terms import ModelSpec
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.service import source_client
 from briefwire.settings import Settings, load_settings
-from briefwire.source_names import known_sources
+from briefwire.source_names import DOCUMENTS, known_sources
 
 Line = tuple[str, str, str]
 """What was looked at, its state, and the detail."""

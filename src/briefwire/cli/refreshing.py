@@ -73,7 +73,7 @@ class _Command:
             say(f"`briefwire serve` is refreshing it already, in run {refresh.run}.")
             return
         try:
-            briefing = await running.watch(self._runs, refresh.run, watch.request)
+            briefing = await running.follow(self._runs, refresh.run, watch.request)
             self._codes.append(running.deliver(briefing, self._out, self._json))
         except Unavailable:
             raise

@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from briefwire.errors import Failure
 from briefwire.parsing.pool import Parser
-from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.briefing import Source
 from briefwire.schemas.pages import Hit, Page
 from briefwire.settings import load_settings
+from briefwire.source_names import DOCUMENTS
 from briefwire.web.fetch import Fetcher
 from briefwire.web.guard import guarded_client
 

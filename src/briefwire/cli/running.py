@@ -15,12 +15,12 @@ from briefwire.errors import UsageError
 from briefwire.models import library
 from briefwire.models.endpoints import endpoints
 from briefwire.runs.control import Runs
-from briefwire.runs.policy import check_request
 from briefwire.runs.progress import spending
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import TopicDecomposed
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import load_settings
+from briefwire.steps.policy import check_request
 from briefwire.text.plurals import counted
 from briefwire.validation import validated
 
@@ -40,12 +40,12 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
             library.import_early()
 
     async def work(runs: Runs) -> Briefing:
-        return await watch(runs, await runs.start(request, collection), request)
+        return await follow(runs, await runs.start(request, collection), request)
 
     return deliver(with_runs(work), out, json)
 
 
-async def watch(runs: Runs, run: str, request: ResearchRequest) -> Briefing:
+async def follow(runs: Runs, run: str, request: ResearchRequest) -> Briefing:
     try:
         with display(run) as shown:
             async for _, event in runs.follow(run):

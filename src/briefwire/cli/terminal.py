@@ -4,6 +4,8 @@ import io
 import re
 import sys
 
+from briefwire.characters import one_line
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -19,7 +21,7 @@ def harmless(text: str) -> str:
 
 
 def to_width(text: str, width: int) -> str:
-    line = " ".join(harmless(text).split())
+    line = one_line(text)
     return line if len(line) <= width else line[: width - 3] + "..."
 
 

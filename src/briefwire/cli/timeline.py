@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from briefwire.cli.terminal import to_width
 from briefwire.runs.control import Runs
-from briefwire.runs.history import History
 from briefwire.runs.listing import describe_run, find_run
 from briefwire.runs.progress import account, spending
 from briefwire.schemas.briefing import Usage
@@ -16,6 +15,7 @@ from briefwire.schemas.events import (
     QueriesPlanned,
 )
 from briefwire.schemas.internal import CallFinished, CallStarted
+from briefwire.steps.history import History
 from briefwire.text.plurals import counted
 
 

@@ -7,10 +7,10 @@ import os
 from briefwire.bus.log import RunLog
 from briefwire.local.locks import try_lock
 from briefwire.local.server import check_disk
-from briefwire.runs.policy import DOCUMENTS
 from briefwire.schemas.events import ResearchEnded
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import Settings
+from briefwire.source_names import DOCUMENTS
 
 
 class LocalHost:

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.text.tokens import count_tokens
 
+# Half a word would be searched for, and half a number would be a false one.
+_CUT_WORD = re.compile(r"(?: \S{1,30}|(?<=[^!-~])[!-~]{1,30}|[\d.,]{1,30})\Z")
+
 
 def clip(text: str, tokens: int) -> str:
     """On one line, so that it cannot pass for a line of ours, and within `tokens`."""
@@ -14,8 +17,7 @@ def clip(text: str, tokens: int) -> str:
         return line
     while line and count_tokens(line) >= tokens:
         line = line[: min(len(line) - 1, len(line) * tokens // count_tokens(line))]
-    # Half a number would be a false one.
-    return re.sub(r"[!-~]{1,30}\Z", "", line).rstrip() + "…"
+    return _CUT_WORD.sub("", line).rstrip() + "…"
 
 
 def lead_in(text: str) -> str:

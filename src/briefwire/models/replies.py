@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from briefwire.characters import storable
+from briefwire.characters import printable
 from briefwire.errors import Failure
 from briefwire.models.asking import Reply
 from briefwire.validation import first_problem
@@ -96,8 +96,7 @@ def _shaped_like(value: object, kind: type[BaseModel]) -> Iterator[dict[str, Any
 
 def _clean(value: Any) -> Any:
     if isinstance(value, str):
-        text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", storable(value))
-        return without_thinking(text)
+        return without_thinking(printable(value))
     if isinstance(value, list):
         return [_clean(item) for item in value if item is not None]
     if isinstance(value, dict):

@@ -11,10 +11,10 @@ from briefwire.bus.subjects import SHARED
 from briefwire.bus.wiring import check_wiring
 from briefwire.bus.worker import Workload, working
 from briefwire.process.startup import Startup
-from briefwire.runs.policy import allowed_sources
 from briefwire.schemas.events import PlanApproved, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 from briefwire.settings import Settings
+from briefwire.steps.policy import allowed_sources
 
 PIPELINE = ("planner", "searchers", "fetcher", "synthesizer", "reporter")
 

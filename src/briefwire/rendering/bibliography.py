@@ -12,7 +12,7 @@ from briefwire.rendering.labels import Labels
 from briefwire.rendering.links import passage_link, site, web_link
 from briefwire.rendering.text import brief, context, start_of
 from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Listing, Rating, Source
-from briefwire.schemas.pages import DOCUMENT
+from briefwire.schemas.pages import DOCUMENT_SCHEME
 
 _AUTHOR_CHARACTERS = 80
 
@@ -62,7 +62,11 @@ def look_up(items: dict[str, Item], key: str, kind: str) -> Item:
 
 
 def title_of(title: str, url: str) -> str:
-    name = url.removeprefix(DOCUMENT) if url.startswith(DOCUMENT) else one_line(title) or url
+    name = (
+        url.removeprefix(DOCUMENT_SCHEME)
+        if url.startswith(DOCUMENT_SCHEME)
+        else one_line(title) or url
+    )
     return brief(name)
 
 
@@ -133,13 +137,13 @@ def _letters(index: int) -> str:
 
 
 def _link(source: Source, item: Evidence, moment: str) -> str:
-    if source.url.startswith(DOCUMENT):
+    if source.url.startswith(DOCUMENT_SCHEME):
         return ""
     return web_link(moment) or passage_link(source.url, item.quote)
 
 
 def _reference(listing: Listing, label: Labels, dates_matter: bool) -> Reference:
-    uploaded = listing.url.startswith(DOCUMENT)
+    uploaded = listing.url.startswith(DOCUMENT_SCHEME)
     title = title_of(listing.title, listing.url)
     own_title = brief(listing.title)
     undated = label("undated") if dates_matter else ""

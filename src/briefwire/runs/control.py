@@ -18,8 +18,6 @@ from briefwire.process.connection import open_bus
 from briefwire.process.quiet import quieten
 from briefwire.runs.approval import approve_plan
 from briefwire.runs.listing import RunInfo, describe_run, find_run, list_runs
-from briefwire.runs.policy import check_request
-from briefwire.runs.queueing import run_id
 from briefwire.runs.resuming import fingerprint, run_for
 from briefwire.runs.room import Room
 from briefwire.schemas.briefing import Briefing
@@ -30,6 +28,8 @@ from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
 from briefwire.source_names import known_sources
+from briefwire.steps.policy import check_request
+from briefwire.steps.queueing import run_id
 from briefwire.telemetry.tracing import traced
 
 
@@ -42,10 +42,8 @@ class Runs:
         self._host = host
         self._room = Room()
 
-    async def start(
-        self, request: ResearchRequest, collection: Collection | None = None, *, resume: bool = True
-    ) -> str:
-        log, _ = await self.place(request, collection, resume=resume)
+    async def start(self, request: ResearchRequest, collection: Collection | None = None) -> str:
+        log, _ = await self.place(request, collection, resume=True)
         if self._host and not await log.has(ResearchEnded):
             self._host.start(log)
         return log.run

@@ -4,8 +4,8 @@ import asyncio
 import time
 
 from briefwire.bus.link import Link
-from briefwire.runs.queueing import check_room, queue_length
 from briefwire.settings import Settings
+from briefwire.steps.queueing import check_room, queue_length
 
 FRESH_SECONDS = 0.5
 

@@ -3,7 +3,7 @@
 import re
 
 from briefwire.schemas.briefing import Rating
-from briefwire.schemas.pages import DOCUMENT
+from briefwire.schemas.pages import DOCUMENT_SCHEME
 from briefwire.web.urls import host
 
 _OWN_FILE = Rating(level="high", reason="One of your own documents, taken as given")
@@ -88,7 +88,7 @@ _RULES = (
 
 def rate(url: str) -> Rating:
     """The rating of a kind of publisher. It says nothing about the page itself."""
-    if url.startswith(DOCUMENT):
+    if url.startswith(DOCUMENT_SCHEME):
         return _OWN_FILE
     name = host(url)
     return next(

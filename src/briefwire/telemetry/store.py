@@ -15,10 +15,10 @@ from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.worker import consumer_name
 from briefwire.process.hosting import all_handlers
-from briefwire.runs.queueing import ADMISSION, queue_length, store_usage
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.work import FETCHER
 from briefwire.settings import Settings
+from briefwire.steps.queueing import ADMISSION, queue_length, store_usage
 
 INTAKE_OWNERS = {"research-requested": "planner", "refresh-requested": "scheduler"}
 

@@ -6,10 +6,10 @@ import re
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import terms
 
-_WORD = r"(?:St\. |Mt\. |[A-Z]\. )*[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
-_NAME = re.compile(
-    rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:of |of the |de |van |von )?{_WORD}){{0,5}}"
-)
+_WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
+# A lone I, V or X is more often a numeral that ends a sentence than a middle initial.
+_JOINS = r"of |of the |de |van |von |[A-HJ-UWYZ]\. "
+_NAME = re.compile(rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:{_JOINS})?{_WORD}){{0,5}}")
 _AFTER_TITLE = re.compile(r" [-|·] | \(")
 _OF_THE_CALENDAR = frozenset((*calendar.month_name, *calendar.day_name))
 

@@ -15,11 +15,11 @@ from briefwire.documents.collecting import Collection
 from briefwire.documents.uploads import Upload
 from briefwire.errors import UsageError
 from briefwire.runs.control import Runs
-from briefwire.runs.policy import check_request
-from briefwire.runs.queueing import check_room
 from briefwire.schemas.base import Record
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.watches import Watch
+from briefwire.steps.policy import check_request
+from briefwire.steps.queueing import check_room
 from briefwire.validation import validated
 from briefwire.watches.copies import Copy, keep, manifest_of, remove_copies
 from briefwire.watches.store import ID_LENGTH, UnknownWatch, Watches

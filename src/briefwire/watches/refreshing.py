@@ -12,12 +12,12 @@ from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
 from briefwire.digests import short_hash
 from briefwire.errors import Full
-from briefwire.runs.queueing import ADMISSION, check_room, run_id
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.watches import Refresh, Watch
 from briefwire.settings import Settings
+from briefwire.steps.queueing import ADMISSION, check_room, run_id
 from briefwire.watches.copies import Copy
 from briefwire.watches.history import begun, concluded
 from briefwire.watches.ids import request_id

@@ -6,9 +6,7 @@ from briefwire.errors import UsageError
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.terms import Budget
 from briefwire.settings import Settings
-from briefwire.source_names import known_sources
-
-DOCUMENTS = "documents"
+from briefwire.source_names import DOCUMENTS, known_sources
 
 
 def allowed_sources(settings: Settings) -> tuple[str, ...]:
@@ -29,7 +27,7 @@ def check_request(
         if name not in known:
             raise UsageError(f"sources: {name[:40]!r} is unknown; choose from {', '.join(known)}")
         if settings.sources and name not in settings.sources:
-            field = "sources" if name in request.sources else DOCUMENTS
+            field = "sources" if name in request.sources else "documents"
             raise UsageError(f"{field}: {name} is not a source that BRIEFWIRE_SOURCES allows")
     if DOCUMENTS in request.sources and not with_documents:
         raise UsageError("sources: documents is named, but no documents were given")
