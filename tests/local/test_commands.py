@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+from contextlib import suppress
 
 import psutil
 
@@ -26,6 +27,15 @@ def is_gone(process):
         return True
 
 
+def runs_a_server(command):
+    """By name, since libraries start short-lived children too."""
+    for child in psutil.Process(command.process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "nats-server" in child.name():
+                return True
+    return False
+
+
 async def test_the_same_command_resumes_after_ctrl_c_and_a_kill(closed_web, briefwire):
     hold = Hold(closed_web.meter, lambda request: request.kind == "page")
     first = await briefwire.start(*RESEARCH)
@@ -41,7 +51,7 @@ async def test_the_same_command_resumes_after_ctrl_c_and_a_kill(closed_web, brie
     second = await briefwire.start(*RESEARCH)
     await hold.reached(4)
     children = psutil.Process(second.process.pid).children(recursive=True)
-    assert any("nats-server" in child.name() for child in children)
+    assert runs_a_server(second)
     await second.kill()
     await until(lambda: all(map(is_gone, children)), 20)
     hold.release()
@@ -76,7 +86,7 @@ async def test_two_commands_keep_to_their_own_models_and_outlive_each_other(clos
             for word, web in webs.items()
         ]
         await asyncio.gather(*(hold.reached() for hold in holds))
-        owns_server = [bool(psutil.Process(c.process.pid).children()) for c in commands]
+        owns_server = [runs_a_server(command) for command in commands]
         assert sorted(owns_server) == [False, True]
 
         # The owner ends first and takes its server along, in the middle of the other's run.
