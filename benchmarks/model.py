@@ -139,7 +139,7 @@ def main() -> None:
     parser.add_argument("--depth", default="quick")
     options = parser.parse_args()
     settings = load_settings()
-    if settings.nats_url or not endpoints(settings.lookup):
+    if settings.nats_url or not endpoints(settings.environment):
         parser.error(
             "set a model (BRIEFWIRE_MODEL or OPENROUTER_API_KEY), and no BRIEFWIRE_NATS_URL"
         )

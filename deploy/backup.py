@@ -51,7 +51,11 @@ async def restore(link: Link, folder: Path, replicas: int) -> None:
             raise UsageError(f"the stream {name} holds messages; restore into an empty store")
     for name, saved in index.items():
         await link.jetstream.delete_stream(name)
-        request = {"config": saved["config"] | {"num_replicas": replicas}, "state": saved["state"]}
+        config = saved["config"] | {"num_replicas": replicas}
+        if name.startswith(streams.of_bucket("")):
+            # Those of format 1 could not erase, and that cannot be changed in a bucket that exists.
+            config |= {"deny_delete": False, "max_msgs_per_subject": streams.REVISIONS}
+        request = {"config": config, "state": saved["state"]}
         subject = (await _ask(link, f"$JS.API.STREAM.RESTORE.{name}", request))["deliver_subject"]
         with _archive(folder, name).open("rb") as file:
             while chunk := file.read(CHUNK):

@@ -954,6 +954,9 @@ components:
         snapshot:
           default: ''
           type: string
+        private:
+          default: false
+          type: boolean
         problem:
           default: ''
           type: string
@@ -1098,6 +1101,9 @@ components:
           items:
             $ref: '#/components/schemas/Revision'
           type: array
+        before:
+          default: ''
+          type: string
         problem:
           default: ''
           type: string
@@ -1167,6 +1173,9 @@ components:
         revision:
           default: ''
           type: string
+        private:
+          default: false
+          type: boolean
       required:
       - url
       type: object
@@ -1804,6 +1813,9 @@ components:
           type: string
         request:
           $ref: '#/components/schemas/ResearchRequest'
+        fingerprint:
+          default: ''
+          type: string
       required:
       - request
       type: object
@@ -1836,6 +1848,9 @@ components:
           items:
             $ref: '#/components/schemas/Skipped'
           type: array
+        withheld:
+          default: 0
+          type: integer
       required:
       - source
       - results

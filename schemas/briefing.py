@@ -7,7 +7,7 @@ from pydantic import Field
 
 from briefwire.schemas.base import Record
 from briefwire.schemas.fields import Category
-from briefwire.schemas.pages import Engagement, Mark, Search
+from briefwire.schemas.pages import Engagement, Mark, Search, is_document
 
 Status = Literal["complete", "partial", "no_evidence", "failed", "cancelled"]
 Check = Literal["quoted", "checked", "analysis"]
@@ -268,6 +268,8 @@ class Briefing(Record):
     focus: str = ""
     recency_days: int | None = None
     quotes_only: bool = False
+    private: bool = False
+    """Its run read documents or private pages, whose text it may hold."""
     sections: tuple[Section, ...] = ()
     statements: tuple[Statement, ...] = ()
     evidence: tuple[Evidence, ...] = ()
@@ -283,3 +285,9 @@ class Briefing(Record):
     """An assessment of the cited sources, computed from their ratings and dates."""
     process: Process = Process()
     usage: Usage = Usage()
+
+    @property
+    def is_private(self) -> bool:
+        """Format 1 did not mark its documents."""
+        named: list[Listing | Change] = [*self.sources, *self.consulted, *self.changes]
+        return self.private or any(is_document(one.url) for one in named)

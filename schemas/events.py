@@ -5,7 +5,7 @@ from datetime import date
 from briefwire.schemas.briefing import Check, Gap, Status, Tally, Usage
 from briefwire.schemas.event import Event
 from briefwire.schemas.findings import Extraction, Revision
-from briefwire.schemas.pages import Skipped, SourceProfile
+from briefwire.schemas.pages import Skipped, SourceProfile, is_document
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.terms import Budget, Limits, ModelSpec, Tier
@@ -73,6 +73,8 @@ class ResultsFound(Event):
     """The source is off for the rest of the run."""
     skipped: tuple[Skipped, ...] = ()
     """Documents that could not be read."""
+    withheld: int = 0
+    """How many queries were not sent, as they rested on private text."""
 
     @property
     def part(self) -> str:
@@ -106,10 +108,17 @@ class ContentFetched(Event):
     page: Assignment
     snapshot: str = ""
     """The digest that the text is stored under."""
+    private: bool = False
+    """The text is not public, so its words are kept from search services."""
     problem: str = ""
     replaced_by: str = ""
     """The id of the spare that is read instead."""
     allowance: Budget = Budget()
+
+    @property
+    def is_private(self) -> bool:
+        """Format 1 did not mark its documents."""
+        return self.private or is_document(self.page.hit.url)
 
     @property
     def part(self) -> str:
@@ -124,6 +133,8 @@ class FindingsExtracted(Event):
     page: str
     extraction: Extraction = Extraction()
     revisions: tuple[Revision, ...] = ()
+    before: str = ""
+    """For an edited document, the digest of what is kept of its last version."""
     problem: str = ""
     replaced_by: str = ""
     spent: Budget = Budget()

@@ -16,6 +16,8 @@ class ResearchRequested(Event):
     name = "research.requested"
 
     request: ResearchRequest
+    fingerprint: str = ""
+    """The key under which the same request again finds this run."""
 
 
 class ResearchRejected(Event):

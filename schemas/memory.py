@@ -5,6 +5,7 @@ from datetime import date, datetime
 from briefwire.schemas.base import Record
 from briefwire.schemas.findings import Extraction
 from briefwire.schemas.plan import Plan
+from briefwire.schemas.request import Depth
 from briefwire.schemas.terms import Limits
 from briefwire.schemas.work import Assignment, Carried
 
@@ -17,6 +18,9 @@ class KnownPage(Record):
     extraction: Extraction
     cited: tuple[tuple[int, int], ...] = ()
     """The start and end of each quote that the briefing cited."""
+    private: bool = False
+    whole: str = ""
+    """Where `snapshot` holds only the cited quotes, the digest that the last run has it under."""
 
     def was_cited(self, start: int, end: int) -> bool:
         return any(start < last and first < end for first, last in self.cited)
@@ -38,6 +42,17 @@ class Memory(Record):
     passed_over: tuple[str, ...]
     """Hits that were found and not chosen. They are no news when they are found again."""
     briefing: str
+    depth: Depth | None = None
+    private: bool | None = None
+    """Some of it may come from private text. Format 1 has neither this nor `depth`."""
+    run: str = ""
+    """In the copy that a run starts from, the run that made it."""
+    redo: bool = False
+    """In that copy: it only shows what changed, and all research is done again."""
+
+    def stands_for(self, plan: Plan) -> bool:
+        """Whether its research counts as done, so that only what is new needs reading."""
+        return self.plan == plan and not self.redo
 
 
 class LatestRun(Record):

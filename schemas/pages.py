@@ -11,6 +11,10 @@ DOCUMENT_SCHEME = "document:"
 Outcome = Literal["found", "nothing", "failed", "rate_limited", "not_configured"]
 
 
+def is_document(url: str) -> bool:
+    return url.startswith(DOCUMENT_SCHEME)
+
+
 class Engagement(Record):
     """How much attention an item got. It says nothing about whether the item is true."""
 
@@ -38,6 +42,8 @@ class Hit(Record):
     """The source's own handle for the item, if it reads its items itself."""
     revision: str = ""
     """Differs whenever the item does, if the source can tell."""
+    private: bool = False
+    """The source knows that the item is not public."""
 
 
 class Mark(Record):
@@ -58,6 +64,8 @@ class Page(Record):
     marks: tuple[Mark, ...] = ()
     validator: str = ""
     """What lets the page's server say that it has not changed. Only the fetcher reads it."""
+    private: bool = False
+    """It is a document, or from a host or a source that is not known to be public."""
 
 
 class SourceProfile(Record):
@@ -96,6 +104,10 @@ class Document(Record):
     size: int
     sha256: str
 
+    @property
+    def revision(self) -> str:
+        return self.sha256[:16]
+
 
 class Skipped(Record):
     name: str
@@ -110,3 +122,7 @@ class Manifest(Record):
     """A hash of the paths that were named. Runs over the same paths share their topic's memory."""
     documents: tuple[Document, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(document.size for document in self.documents)

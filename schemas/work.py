@@ -10,6 +10,7 @@ FETCHER = "web"
 
 NOTHING_BEARS = "No page that was read bears on it."
 """What is missing from a sub-question that has no finding."""
+UNSETTLED = "The evidence that was found does not settle it."
 
 
 class PlannedQuery(Record):

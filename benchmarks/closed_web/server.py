@@ -57,6 +57,7 @@ class ClosedWeb:
             "BRIEFWIRE_SEARXNG_URL": self.url,
             "BRIEFWIRE_TAVILY_URL": self.url,
             "BRIEFWIRE_ALLOW_HOSTS": "127.0.0.1",
+            "BRIEFWIRE_PUBLIC_HOSTS": self.url.removeprefix("http://"),
         }
         if model:
             settings["BRIEFWIRE_MODEL"] = "openai/stand-in"

@@ -22,10 +22,7 @@ async def read(task: PageAssigned, log: RunLog, tools: FetchTools) -> None:
     async def fetch(stopwatch: Stopwatch) -> Page:
         if not known:
             return await tools.fetcher.fetch(url, waiting=stopwatch)
-        before = await log.load(Page, known)
-        return (
-            await tools.fetcher.fetch_if_changed(url, before.validator, waiting=stopwatch) or before
-        )
+        return await tools.fetcher.fetch_again(url, await log.load(Page, known), waiting=stopwatch)
 
     await read_assigned(task, log, fetch, tools.grace)
 

@@ -5,16 +5,16 @@ from briefwire.schemas.work import FETCHER
 from briefwire.services.fetcher.handlers import FetchTools, read
 from briefwire.web.fetch import Fetcher
 from briefwire.web.guard import guarded_client
-from briefwire.web.tavily_api import TavilyApi
+from briefwire.web.tavily_api import URL_SETTING, TavilyApi, extract_key
 
 
 def workload(startup: Startup) -> Workload:
     settings = startup.settings
-    client = guarded_client(settings.allow_hosts)
+    client = guarded_client(settings.allow_hosts, settings.public_hosts)
     startup.closing.push_async_callback(client.aclose)
     fallback = None
-    if key := settings.lookup("TAVILY_API_KEY"):
-        tavily = TavilyApi(key, settings.lookup("BRIEFWIRE_TAVILY_URL"))
+    if key := extract_key(settings.environment):
+        tavily = TavilyApi(key, settings.environment(URL_SETTING))
         startup.closing.push_async_callback(tavily.aclose)
         fallback = tavily.extract
     fetcher = Fetcher(

@@ -41,7 +41,9 @@ async def readiness(gateway: Context) -> Readiness:
 async def _models(gateway: Context) -> list[str] | None:
     """A gateway with workers elsewhere holds no model's settings, so it goes by the last run."""
     if not gateway.settings.nats_url:
-        return list(dict.fromkeys(e.model for e in endpoints(gateway.settings.lookup).values()))
+        return list(
+            dict.fromkeys(e.model for e in endpoints(gateway.settings.environment).values())
+        )
     subject = str(Address(ResearchAccepted.name, pool=SHARED))
     if not (stored := await gateway.link.last(streams.EVENTS, subject)):
         return None

@@ -5,7 +5,6 @@ import time
 from briefwire.bus.handlers import Later, handler
 from briefwire.bus.log import RunLog
 from briefwire.bus.presence import Presence
-from briefwire.bus.subjects import SHARED
 from briefwire.errors import UsageError
 from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnded, TopicDecomposed
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
@@ -29,7 +28,7 @@ async def admit(event: ResearchRequested, log: RunLog, tools: Tools) -> Later | 
             await reject(log, rejected.reason, rejected.excerpt)
             return None
         searchers = await Presence(log.link, log.pool).searchers()
-        waited = time.time() - max(event.at.timestamp(), log.link.connected_at)
+        waited = time.time() - max(event.at.timestamp(), log.link.steady_since)
         if not searchers and waited < tools.settings.worker_timeout:
             return Later(WATCH_SECONDS)
         try:
@@ -55,10 +54,10 @@ async def keep_time(event: PlanApproved, log: RunLog, tools: Tools) -> Later | N
 
 
 async def _watch(log: RunLog, run: ResearchAccepted, since: float, seconds: float) -> Later | None:
-    if log.pool != SHARED:
+    if log.link.private:
         # Nothing worked on a local run while its command was not running.
         since = max(since, log.link.opened_at)
-    if (left := since + seconds - time.time()) > 0:
+    if (left := seconds - log.link.clock.awake_since(since)) > 0:
         return Later(min(left, WATCH_SECONDS))
     reason = f"the time limit of {run.limits.seconds:g} s was reached"
     await log.publish(StopRequested(ending="timed_out", reason=reason))

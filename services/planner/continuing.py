@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.memory import Memory
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
@@ -20,14 +19,8 @@ def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:
     ]
 
 
-def only_news(
-    memory: Memory, found: Sequence[Assignment], run: ResearchAccepted, plan: Plan
-) -> list[Assignment]:
-    """What was passed over gets another chance only from a deeper run, or an edited plan."""
-    before, now = memory.limits, run.limits
-    is_deeper = now.rounds > before.rounds or now.pages_per_round > before.pages_per_round
-    old = (
-        {*memory.barren, *(() if is_deeper else memory.passed_over)} if plan == memory.plan else ()
-    )
+def only_news(memory: Memory, found: Sequence[Assignment], plan: Plan) -> list[Assignment]:
+    """What was passed over gets another chance only when the research is done again."""
+    old = {*memory.barren, *memory.passed_over} if memory.stands_for(plan) else ()
     known = {known.page.id for known in memory.pages}
     return [page for page in found if page.id not in known and hit_key(page.hit) not in old]

@@ -23,10 +23,11 @@ from briefwire.services.planner.continuing import only_news, to_recheck
 from briefwire.services.planner.decomposition import model_plan
 from briefwire.services.planner.plain import plain_plan
 from briefwire.services.planner.queries import first_queries, next_queries
+from briefwire.services.planner.recalling import recall
 from briefwire.services.planner.reranking import rerank
 from briefwire.services.planner.selection import deal_spares, pages_wanted, rank, shared_out
 from briefwire.steps import allowances
-from briefwire.steps.memory import recall, recalled, topic_key
+from briefwire.steps.memory import recalled, topic_key
 from briefwire.steps.playbooks import playbook_plan
 from briefwire.steps.tools import Tools
 
@@ -34,8 +35,8 @@ from briefwire.steps.tools import Tools
 @handler(ResearchAccepted, TopicDecomposed, StopRequested)
 async def decompose(run: ResearchAccepted, log: RunLog, tools: Tools) -> None:
     key, request = await topic_key(log, run), run.request
-    if memory := await recall(log, run, key):
-        event = TopicDecomposed(plan=memory.plan, memory=await log.store(memory))
+    if last := await recall(log, run, key, tools.settings):
+        event = TopicDecomposed(plan=last.plan, memory=await log.store(last.memory))
     elif request.playbook:
         event = TopicDecomposed(plan=playbook_plan(request, request.playbook))
     elif run.models:
@@ -125,7 +126,7 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     rechecks: list[Assignment] = []
     if memory := await recalled(log):
         rechecks = to_recheck(memory, ranked) if event.round == 1 else []
-        ranked = only_news(memory, ranked, run, planned.plan)
+        ranked = only_news(memory, ranked, planned.plan)
     count = pages_wanted(run, planned)
     models = tools.models(log, run, event.round, allowances.for_reranking(run, planned.left))
     instead = "Pages were chosen without the model"

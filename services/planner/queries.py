@@ -23,7 +23,7 @@ Queries = dict[str, tuple[PlannedQuery, ...]]
 def first_queries(run: ResearchAccepted, plan: Plan, memory: Memory | None) -> Queries:
     """Everything. A refresh also repeats the searches that were aimed at what is still open."""
     questions = list(plan.questions)
-    if memory and memory.plan == plan:
+    if memory and memory.stands_for(plan):
         again = {
             gap.question: memory.followups.get(gap.question, ()) for gap in memory.carried.open
         }

@@ -39,6 +39,7 @@ def assemble(dossier: Dossier, gathered: Gathered, body: Body, usage: Usage) -> 
         focus=dossier.request.focus,
         recency_days=dossier.request.recency,
         quotes_only=body.quotes_only,
+        private=dossier.private,
         sections=body.sections,
         statements=body.statements,
         evidence=tuple(map(listings.evidence_of, cited)),

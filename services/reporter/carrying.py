@@ -16,7 +16,8 @@ def cited_again(briefing: Briefing, exhibits: Sequence[Exhibit]) -> dict[str, Ex
 
 def carried_body(briefing: Briefing, exhibits: Sequence[Exhibit]) -> Body | None:
     cited = cited_again(briefing, exhibits)
-    if briefing.quotes_only or briefing.status != "complete" or len(cited) < len(briefing.evidence):
+    is_prose = briefing.statements and not briefing.quotes_only
+    if not is_prose or briefing.status != "complete" or len(cited) < len(briefing.evidence):
         return None
 
     def moved(statement: Statement) -> Statement:

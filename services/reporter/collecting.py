@@ -13,7 +13,7 @@ from briefwire.schemas.events import (
 )
 from briefwire.schemas.findings import Extraction
 from briefwire.schemas.internal import ReadingClosed
-from briefwire.schemas.memory import Memory
+from briefwire.schemas.memory import KnownPage, Memory
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment
@@ -50,7 +50,9 @@ async def previous_of(history: History, log: RunLog) -> Previous | None:
     if not (decomposed and decomposed.memory):
         return None
     memory = await log.load(Memory, decomposed.memory)
-    pages = {known.page.id: await log.load(Page, known.snapshot) for known in memory.pages}
+    snapshots = {known.page.id: known.snapshot for known in memory.pages}
+    snapshots |= {one.page: one.before for one in history.all(FindingsExtracted) if one.before}
+    pages = {id: await log.load(Page, snapshot) for id, snapshot in snapshots.items()}
     return Previous(memory, await log.load(Briefing, memory.briefing), pages)
 
 
@@ -72,6 +74,7 @@ async def collect_pages(
                 page=await log.load(Page, fetched.snapshot),
                 extraction=extraction,
                 snapshot=fetched.snapshot,
+                private=fetched.is_private,
                 revisions=extracted.revisions,
             )
         elif page.id not in collected.read:
@@ -105,8 +108,9 @@ def _keep_unreachable(collected: Collected, previous: Previous, plan: Plan) -> N
                 via=page.via,
                 hit=page.hit,
                 page=previous.pages[page.id],
-                extraction=_refiled(known.extraction, previous.memory.plan, plan),
+                extraction=_refiled(_quotable(known), previous.memory.plan, plan),
                 snapshot=known.snapshot,
+                private=known.private,
             )
             unread = collected.unread.pop(page.id, None)
             problem = unread.problem if unread else STOPPED
@@ -114,6 +118,14 @@ def _keep_unreachable(collected: Collected, previous: Previous, plan: Plan) -> N
             collected.not_rechecked.append(
                 Gap(subject=kept.title, reason=reason, kind="not_rechecked")
             )
+
+
+def _quotable(known: KnownPage) -> Extraction:
+    """The findings whose text this run holds."""
+    if not known.whole:
+        return known.extraction
+    kept = (f for f in known.extraction.findings if (f.start, f.end) in known.cited)
+    return known.extraction.model_copy(update={"findings": tuple(kept)})
 
 
 def _refiled(extraction: Extraction, before: Plan, now: Plan) -> Extraction:

@@ -1,10 +1,12 @@
 """Builds the dossier from a run's history."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from briefwire.bus.log import RunLog
 from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import (
+    ContentFetched,
     FindingsExtracted,
     PlanApproved,
     ResearchAccepted,
@@ -74,6 +76,7 @@ async def compile_dossier(history: History, log: RunLog, stop: StopRequested | N
             *_failed_questions(plan, results, parts, pages),
             *(accepted.unavailable if accepted else ()),
             *_skipped_documents(history),
+            *_withheld(history),
             *collected.not_rechecked,
             *([_KEPT_DOCUMENTS] if request.documents and not request.documents_rechecked else []),
         ),
@@ -83,6 +86,8 @@ async def compile_dossier(history: History, log: RunLog, stop: StopRequested | N
         ending=stop.ending if stop else "finished",
         models={tier: spec.name for tier, spec in accepted.models.items()} if accepted else {},
         previous=previous,
+        private=any(fetched.private for fetched in history.all(ContentFetched))
+        or bool(previous and previous.memory.private),
     )
 
 
@@ -146,3 +151,13 @@ def _skipped_documents(history: History) -> Iterator[Gap]:
     for found in history.all(ResultsFound, round=1):
         for skipped in found.skipped:
             yield Gap(subject=skipped.name, reason=skipped.reason, kind="unreadable")
+
+
+def _withheld(history: History) -> Iterator[Gap]:
+    counts: Counter[str] = Counter()
+    for found in history.all(ResultsFound):
+        counts[found.source] += found.withheld
+    for source, count in (+counts).items():
+        some = "One search was" if count == 1 else f"{count} searches were"
+        reason = f"{some} not made, to keep words from private text out of web searches."
+        yield Gap(subject=source, reason=reason)

@@ -28,6 +28,7 @@ class ReadPage(Selected):
     extraction: Extraction
     snapshot: str = ""
     """The digest that `page` is stored under."""
+    private: bool = False
     revisions: tuple[Revision, ...] = ()
 
     @property
@@ -79,6 +80,7 @@ class Dossier:
     models: dict[str, str] = field(default_factory=dict)
     seconds: float = 0.0
     previous: Previous | None = None
+    private: bool = False
 
     @property
     def language(self) -> str:

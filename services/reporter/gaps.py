@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from briefwire.schemas.briefing import Coverage, Gap
 from briefwire.schemas.pages import Search
-from briefwire.schemas.work import NOTHING_BEARS
+from briefwire.schemas.work import NOTHING_BEARS, UNSETTLED
 from briefwire.services.reporter.dossier import Dossier
 from briefwire.services.reporter.wording import Wording
 
@@ -45,7 +45,7 @@ def _why_open(dossier: Dossier, entry: Coverage, wording: Wording) -> str:
     if reason and wording.allows(reason):
         return reason
     if entry.findings:
-        return "The evidence that was found does not settle it."
+        return UNSETTLED
     if not dossier.pages:
         return "No page was read."
     if any(f.question == entry.id for page in dossier.pages for f in page.extraction.findings):

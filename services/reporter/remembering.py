@@ -47,6 +47,8 @@ def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: st
     passed_over = [hit_key(hit) for hit in hits if page_id(hit.url) not in tried]
     if dossier.ending == "timed_out":
         passed_over = []  # There may just have been no time for them.
+    if before and not before.stands_for(dossier.plan):
+        before = None  # Its verdicts on hits and gaps were reached for another piece of work.
     carried = before.carried if before else Carried()
     for last in history.all(RoundDecided)[-1:]:
         carried = Carried(summary=last.summary, themes=last.themes, open=last.open)
@@ -60,6 +62,8 @@ def memory_of(history: History, dossier: Dossier, briefing: Briefing, digest: st
         barren=_latest([*barren, *(before.barren if before else ())]),
         passed_over=_latest([*passed_over, *(before.passed_over if before else ())]),
         briefing=digest,
+        depth=run.request.depth,
+        private=briefing.is_private,
     )
 
 
@@ -83,6 +87,7 @@ def _known(page: ReadPage, assignment: Assignment, cited: Sequence[tuple[int, in
         snapshot=page.snapshot,
         extraction=page.extraction,
         cited=tuple(cited),
+        private=page.private,
     )
     findings = page.extraction.findings
     kept = (

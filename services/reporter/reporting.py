@@ -89,7 +89,7 @@ async def _refreshed(
         except Failure as failure:
             dossier = _set_back(dossier, "New evidence was not checked for contradictions", failure)
     found = (*changes.revised(dossier), *changes.arrived(dossier, judged, comparison))
-    is_quiet = not found and len(judged) == len(news)
+    is_quiet = not found and len(judged) == len(news) and previous.memory.stands_for(dossier.plan)
     body = carried_body(last, exhibits) if asker and is_quiet else None
     if body is not None:
         holds = await asyncio.to_thread(_still_holds, dossier, gathered, body)

@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable
 from dataclasses import dataclass
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
@@ -18,7 +19,7 @@ from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResultsFound
 from briefwire.schemas.internal import PageAssigned, SearchClosed
 from briefwire.schemas.pages import Hit, Page
-from briefwire.schemas.work import PlannedQuery, QueryResult
+from briefwire.schemas.work import PlannedQuery, QueryResult, query_key
 from briefwire.services.searchers.results import (
     answered,
     failed,
@@ -29,7 +30,9 @@ from briefwire.services.searchers.results import (
 from briefwire.services.searchers.searcher import Searcher
 from briefwire.services.searchers.uploaded import read_document, search_documents
 from briefwire.settings import Settings
+from briefwire.steps.privacy import sendable
 from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
+from briefwire.web.guard import PUBLIC_HOSTS, HostList
 
 T = TypeVar("T")
 
@@ -90,20 +93,47 @@ async def search(event: QueriesPlanned, log: RunLog, tools: SourceTools) -> None
             refusals.extend([failure] if isinstance(failure, Refused) else [])
             return failed(planned, failure)
 
-    results = tuple(await asyncio.gather(*map(run, event.queries)))
+    queries = await _outgoing(event, log)
     found = ResultsFound(
-        round=event.round, source=event.source, results=results, refused=bool(refusals)
+        round=event.round,
+        source=event.source,
+        results=tuple(await asyncio.gather(*map(run, queries))),
+        refused=bool(refusals),
+        withheld=len(event.queries) - len(queries),
     )
     await log.publish(fitted(found))
 
 
+async def _outgoing(event: QueriesPlanned, log: RunLog) -> list[PlannedQuery]:
+    """Every query leaves through here, whoever planned it."""
+    texts = await sendable(log, event.source, (query.text for query in event.queries))
+    if all(text == planned for planned, text in texts.items()):
+        return list(event.queries)
+    # Without its private words, a query may be one that was asked already.
+    earlier = [await log.get(ResultsFound, round, event.source) for round in range(1, event.round)]
+    asked = {query_key(result.text) for found in earlier if found for result in found.results}
+    outgoing = []
+    for query in event.queries:
+        if (text := texts[query.text]) and query_key(text) not in asked:
+            asked.add(query_key(text))
+            outgoing.append(query.model_copy(update={"text": text}))
+    return outgoing
+
+
 @handler(PageAssigned, ContentFetched, PageAssigned, give_up=give_up_page)
 async def read(task: PageAssigned, log: RunLog, tools: SourceTools) -> None:
+    hit = task.page.hit
+
     async def attempt(stopwatch: Stopwatch) -> Page:
         shares_quota = tools.searcher.profile.reads_count
         async with tools.turn() if shares_quota else contextlib.nullcontext():
             stopwatch(True)
-            return await tools.in_time(tools.searcher.read(task.page.hit))
+            page = await tools.in_time(tools.searcher.read(hit))
+        address = urlsplit(hit.url)
+        listed = HostList(PUBLIC_HOSTS, tools.settings.public_hosts)
+        if listed.has(address.hostname or "", address.port) and not hit.private:
+            return page.model_copy(update={"private": False})
+        return page
 
     await read_assigned(task, log, attempt, tools.settings.straggler_grace)
 

@@ -6,6 +6,7 @@ from importlib.metadata import entry_points
 
 import httpx
 
+from briefwire.environment import ENV_FILE, Environment
 from briefwire.services.searchers.searcher import Searcher
 from briefwire.services.searchers.sources.arxiv import Arxiv
 from briefwire.services.searchers.sources.duckduckgo import DuckDuckGo
@@ -17,11 +18,10 @@ from briefwire.services.searchers.sources.searxng import SearXNG
 from briefwire.services.searchers.sources.tavily import Tavily
 from briefwire.services.searchers.sources.wikipedia import Wikipedia
 from briefwire.services.searchers.sources.youtube import YouTube
-from briefwire.source_names import ENTRY_POINT_GROUP
+from briefwire.source_names import ENTRY_POINT_GROUP, url_setting
 from briefwire.sources import Context, Failure, NotConfigured, Source
 
 Factory = Callable[[Context], Source]
-Setting = Callable[[str], str | None]
 
 _BUILT_IN: dict[str, Factory] = {
     "tavily": Tavily,
@@ -35,24 +35,29 @@ _BUILT_IN: dict[str, Factory] = {
     "wikipedia": Wikipedia,
     "arxiv": Arxiv,
 }
+_SELF_HOSTED = ("github", "wikipedia")
+"""At another address than the usual one, these may be a company's own."""
 
 
 def open_sources(
-    names: Iterable[str], http: httpx.AsyncClient, setting: Setting
+    names: Iterable[str], http: httpx.AsyncClient, environment: Environment
 ) -> dict[str, Searcher | Failure]:
     """Each source, or why it cannot be used. Nothing is sent, and no client library is loaded."""
-
-    def trimmed(name: str) -> str | None:
-        return (setting(name) or "").strip() or None
-
-    return {name: _open(name, http, trimmed) for name in names}
+    return {name: _open(name, http, environment) for name in names}
 
 
-def _open(name: str, http: httpx.AsyncClient, setting: Setting) -> Searcher | Failure:
+def _open(name: str, http: httpx.AsyncClient, environment: Environment) -> Searcher | Failure:
+    address = url_setting(name)
     try:
         factory = _BUILT_IN.get(name) or _plug_in(name)
-        context = Context(http=http, url=_base_url(name, setting), setting=setting)
-        return Searcher(name, factory(context))
+        url = _base_url(address, environment)
+        context = Context(http=http, url=url, setting=environment.keys_for(address))
+        is_public = name in _BUILT_IN and not (url and name in _SELF_HOSTED)
+        return Searcher(name, factory(context), is_public=is_public)
+    except NotConfigured as failure:
+        if not environment.is_from_file(address):
+            return failure
+        return NotConfigured(f"{failure} ({address} is in {ENV_FILE}, so it gets only keys there)")
     except Failure as failure:
         return failure
     except ModuleNotFoundError as error:
@@ -69,9 +74,8 @@ def _plug_in(name: str) -> Factory:
     raise NotConfigured(f"no installed package provides the source {name}")
 
 
-def _base_url(name: str, setting: Setting) -> str | None:
-    variable = f"BRIEFWIRE_{re.sub(r'[^A-Z0-9]', '_', name.upper())}_URL"
-    url = setting(variable)
+def _base_url(variable: str, environment: Environment) -> str | None:
+    url = environment(variable)
     if url is None:
         return None
     if not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url, re.IGNORECASE):

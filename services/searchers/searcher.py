@@ -28,8 +28,9 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/?#][^\x00-\x1f\x7f\ud800-\udfff]*", re
 class Searcher:
     """A source whose hits are fit to store and which raises only failures."""
 
-    def __init__(self, name: str, source: Source) -> None:
+    def __init__(self, name: str, source: Source, *, is_public: bool = False) -> None:
         self._source = source
+        self._is_public = is_public
         self.profile = source.profile.model_copy(
             update={"name": name, "reads": isinstance(source, Reader)}
         )
@@ -54,7 +55,8 @@ class Searcher:
             page = await self._source.read(hit)
             if not page.text.strip():
                 raise Unreadable("it has no text")
-            return _completed(page, hit)
+            private = page.private or hit.private or not self._is_public
+            return _completed(page, hit).model_copy(update={"private": private})
 
     async def aclose(self) -> None:
         if close := getattr(self._source, "aclose", None):

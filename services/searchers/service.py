@@ -1,9 +1,12 @@
+from functools import partial
+
 import httpx
 import structlog
 
 from briefwire.bus.handlers import Duty
 from briefwire.bus.presence import Sign
 from briefwire.bus.worker import Workload
+from briefwire.documents.retention import INDEX, keep_pruned
 from briefwire.errors import Failure, NotConfigured
 from briefwire.process.startup import Startup
 from briefwire.schemas.pages import SourceProfile
@@ -24,7 +27,7 @@ def workload(startup: Startup) -> Workload:
     settings = startup.settings
     http = source_client(settings.search_timeout)
     startup.closing.push_async_callback(http.aclose)
-    for name, searcher in open_sources(names, http, settings.lookup).items():
+    for name, searcher in open_sources(names, http, settings.environment).items():
         if isinstance(searcher, Failure):
             # It takes no queries, which another replica may be able to answer. It only says why.
             logger.info("source is off", source=name, reason=str(searcher))
@@ -49,8 +52,12 @@ def source_client(timeout: float) -> httpx.AsyncClient:
 
 
 def _documents(startup: Startup) -> Workload:
-    library = Library(startup.parser, startup.settings.home / "index")
+    library = Library(startup.parser, startup.settings.home / INDEX)
     concurrency = startup.settings.search_concurrency
     searching = Duty(search_documents, library, concurrency, part=DOCUMENTS)
     reading = Duty(read_document, library, concurrency, part=f"{DOCUMENTS}.*")
-    return Workload([searching, reading], {searching.name: Sign(source=documents.PROFILE)})
+    return Workload(
+        [searching, reading],
+        {searching.name: Sign(source=documents.PROFILE)},
+        loops=[partial(keep_pruned, startup.link, startup.settings.home)],
+    )

@@ -5,8 +5,8 @@ from briefwire.models.material import clip, distinct_lines
 from briefwire.schemas.plan import Plan
 from briefwire.services.synthesizer.decision import Round
 from briefwire.services.synthesizer.prompts import FoundSubjects, discover_prompt
-from briefwire.services.synthesizer.scoping import mentions
 from briefwire.steps.playbooks import discovery_for, playbook_plan
+from briefwire.text.names import mentions
 from briefwire.text.tokens import within
 
 MOST_QUOTE_TOKENS = 4000

@@ -1,18 +1,21 @@
 """Reads one page: by a model or by ranking, in full or only for what is new on it."""
 
 import asyncio
+import contextlib
 from dataclasses import dataclass
 
+from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
 from briefwire.models.fallback import by_model
 from briefwire.schemas.events import ContentFetched, FindingsExtracted, ResearchAccepted
 from briefwire.schemas.findings import Extraction
+from briefwire.schemas.memory import KnownPage, Memory
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.terms import Budget
 from briefwire.services.synthesizer.extraction import ModelReader
 from briefwire.services.synthesizer.plain import plain_extraction
-from briefwire.services.synthesizer.rechecking import recheck
+from briefwire.services.synthesizer.rechecking import recheck, still_said
 from briefwire.services.synthesizer.scoping import attributed, narrowed
 from briefwire.services.synthesizer.sharing import take_allowance
 from briefwire.steps.memory import recalled
@@ -34,9 +37,9 @@ class PageReader:
         if not memory:
             return await self._extract()
         known = next(known for known in memory.pages if known.page.id == self.fetched.page.id)
-        before = await self.log.load(Page, known.snapshot)
+        before = await self._last_version(memory, known)
         carried = await asyncio.to_thread(recheck, known, before, self.page, self.plan)
-        if memory.plan != self.plan:
+        if not memory.stands_for(self.plan):
             event = await self._extract()
             extraction = event.extraction
         elif self.run.models and not known.extraction.by_model:
@@ -50,7 +53,19 @@ class PageReader:
         else:
             event = self._event()
             extraction = known.extraction.model_copy(update={"findings": carried.findings})
-        return event.model_copy(update={"extraction": extraction, "revisions": carried.revisions})
+        kept = await self.log.store(before) if known.whole else ""
+        outcome = {"extraction": extraction, "revisions": carried.revisions, "before": kept}
+        return event.model_copy(update=outcome)
+
+    async def _last_version(self, memory: Memory, known: KnownPage) -> Page:
+        """Of an edited document, only what was cited and what the new version still says."""
+        if known.whole and self.page.text:
+            with contextlib.suppress(MissingContent):  # The last run has just been deleted.
+                whole = await RunLog(self.log.link, memory.run, self.log.pool).load(
+                    Page, known.whole
+                )
+                return await asyncio.to_thread(still_said, whole, self.page, known.cited)
+        return await self.log.load(Page, known.snapshot)
 
     async def _extract(self, only: tuple[Span, ...] | None = None) -> FindingsExtracted:
         run, page, fetched = self.run, self.page, self.fetched

@@ -1,11 +1,13 @@
 """Carries a known page's findings over to what the page says now."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from briefwire.schemas.findings import Extraction, Finding, Revision
 from briefwire.schemas.memory import KnownPage
 from briefwire.schemas.pages import Page
 from briefwire.schemas.plan import Plan
+from briefwire.text.blanking import blanked
 from briefwire.text.editions import Edition, Fate
 from briefwire.text.language import guess_language
 from briefwire.text.matching import Wanted
@@ -50,6 +52,15 @@ def recheck(known: KnownPage, before: Page, now: Page, plan: Plan) -> Recheck:
         tuple(revision for _, revision in sorted(revisions.items())),
         tuple(added) if worth_reading else (),
     )
+
+
+def still_said(before: Page, now: Page, cited: Iterable[tuple[int, int]]) -> Page:
+    """`before`, blank but for the cited quotes and the sentences that are in `now` too."""
+    if before.text == now.text:
+        return now
+    old, new = Edition(before), Edition(now)
+    gone = set(old.added_since(new))
+    return blanked(before, [*cited, *(span for span in old.spans if span not in gone)])
 
 
 def _revision(finding: Finding, fate: Fate, before: Page, now: Page) -> Revision:

@@ -41,7 +41,7 @@ async def owed_by(log: RunLog, round: int, page: Assignment) -> str:
 async def load_round(log: RunLog, closed: ReadingClosed) -> Round:
     number, memory = closed.round, await recalled(log)
     plan = (await log.require(RoundPlanned, number)).plan
-    memory = memory if memory and memory.plan == plan else None
+    memory = memory if memory and memory.stands_for(plan) else None
     # A known page that could not be rechecked keeps the findings that it had.
     earlier = {known.page.id: known.extraction for known in memory.pages} if memory else {}
     for before in range(1, number):
@@ -52,7 +52,7 @@ async def load_round(log: RunLog, closed: ReadingClosed) -> Round:
         if part.problem or not (part.extraction.findings or part.page in earlier):
             continue
         fetched = await log.require(ContentFetched, number, part.page)
-        if fetched.page.known:
+        if fetched.page.known and memory:
             earlier[part.page] = part.extraction
         else:
             earlier.pop(part.page, None)

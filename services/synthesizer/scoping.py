@@ -1,12 +1,11 @@
 """Keeps a finding only where it is about its sub-question's subject, and from its period."""
 
-import re
-from collections.abc import Sequence
 from datetime import date
 
 from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.pages import Hit, Page
 from briefwire.schemas.plan import Plan, SubQuestion
+from briefwire.text.names import mentions
 from briefwire.text.terms import terms
 
 _LONGEST_HEADING = 60
@@ -63,10 +62,3 @@ def _heading_above(page: Page, position: int) -> str:
         line for line in lines if len(line) < _LONGEST_HEADING and not line.endswith((".", " "))
     )
     return next(short, page.title)
-
-
-def mentions(text: str, names: Sequence[str]) -> list[str]:
-    """Each mention, in order. "Acme Labs" is not a mention of "Acme" if both are names."""
-    by_key = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
-    pattern = rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, by_key))})(?![a-z0-9])"
-    return [by_key[key] for key in re.findall(pattern, text.casefold())] if names else []

@@ -73,6 +73,10 @@ class UnknownRun(BriefwireError):
     """No run has this id, or it was deleted."""
 
 
+class Damaged(BriefwireError):
+    """The store has lost something that nobody deleted."""
+
+
 class NotReady(BriefwireError):
     """The run is not at the point where this can be done."""
 

@@ -1,20 +1,20 @@
 """The settings that services share, from the environment or `.env`, prefixed `BRIEFWIRE_`."""
 
-import os
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import platformdirs
-from dotenv import dotenv_values
 from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from briefwire.environment import Environment
 from briefwire.errors import UsageError
 from briefwire.schemas.fields import Names, Seconds
 from briefwire.validation import first_problem
 
-ENV_FILE = ".env"
+PREFIX = "BRIEFWIRE_"
+_NATS_KEYS = ("nats_credentials", "nats_certificate", "nats_key")
 
 Group = TypeVar("Group", bound="SettingsGroup")
 Count = Annotated[int, Field(ge=1)]
@@ -32,9 +32,7 @@ class SettingsGroup(BaseSettings):
     """A service with settings of its own declares them in a subclass."""
 
     model_config = SettingsConfigDict(
-        env_prefix="BRIEFWIRE_",
-        env_file=ENV_FILE,
-        env_file_encoding="utf-8-sig",
+        env_prefix=PREFIX,
         env_ignore_empty=True,
         extra="ignore",
         frozen=True,
@@ -43,7 +41,7 @@ class SettingsGroup(BaseSettings):
 
 
 class Settings(SettingsGroup):
-    """The models and the sources have families of settings, which they read through `lookup`."""
+    """The models and the sources have families of settings, read from `environment`."""
 
     home: Annotated[Path, AfterValidator(_expanded)] = Field(
         default_factory=lambda: platformdirs.user_data_path("briefwire")
@@ -61,6 +59,7 @@ class Settings(SettingsGroup):
 
     sources: NameList = ()
     allow_hosts: NameList = ()
+    public_hosts: NameList = ()
     tokens_per_page: Annotated[int, Field(ge=100)] | None = None
 
     max_budget_tokens: Annotated[int, Field(ge=0)] = 2_000_000
@@ -84,13 +83,9 @@ class Settings(SettingsGroup):
     synthesizer_concurrency: Count = 32
     reporter_concurrency: Count = 8
 
-    def lookup(self, name: str) -> str | None:
-        """Any variable by its full name, from the environment or else `.env`."""
-        return (os.environ.get(name) or self._env_file_values.get(name) or "").strip() or None
-
     @cached_property
-    def _env_file_values(self) -> dict[str, str | None]:
-        return dotenv_values(ENV_FILE, encoding="utf-8-sig")
+    def environment(self) -> Environment:
+        return Environment()
 
 
 def load_settings() -> Settings:
@@ -98,10 +93,16 @@ def load_settings() -> Settings:
 
 
 def load(group: type[Group]) -> Group:
+    environment = Environment()
+    names = {field: PREFIX + field.upper() for field in group.model_fields}
+    from_file: dict[str, Any] = {
+        field: environment(name) for field, name in names.items() if environment.is_from_file(name)
+    }
+    if "nats_url" in from_file:
+        keys = environment.keys_for(names["nats_url"])
+        from_file |= {field: keys(names[field]) for field in _NATS_KEYS}
     try:
-        return group()
+        return group(**from_file)
     except ValidationError as error:
         field, problem = first_problem(error)
-        raise UsageError(f"BRIEFWIRE_{field.upper()}: {problem}") from None
-    except (UnicodeError, OSError) as error:
-        raise UsageError(f"cannot read {ENV_FILE}, which must be UTF-8: {error}") from None
+        raise UsageError(f"{PREFIX}{field.upper()}: {problem}") from None

@@ -1,5 +1,6 @@
 """The names that a request may give as sources. Imports nothing heavy: the CLI starts with it."""
 
+import re
 from functools import cache
 
 ENTRY_POINT_GROUP = "briefwire.sources"
@@ -27,3 +28,7 @@ def known_sources() -> tuple[str, ...]:
 
     added = sorted(point.name.lower() for point in entry_points(group=ENTRY_POINT_GROUP))
     return tuple(dict.fromkeys([*BUILT_IN_SOURCES, *added]))
+
+
+def url_setting(source: str) -> str:
+    return f"BRIEFWIRE_{re.sub('[^A-Z0-9]', '_', source.upper())}_URL"

@@ -53,7 +53,7 @@ class Context:
     url: str | None
     """The value of `BRIEFWIRE_<NAME>_URL`, without a closing slash."""
     setting: Callable[[str], str | None]
-    """Looks a name up in the environment and `.env`."""
+    """Looks a name up in the environment and `.env`; in `.env` alone if `url` is from there."""
 
 
 class Source(Protocol):

@@ -71,7 +71,7 @@ async def test_nothing_is_overwritten_and_no_unsound_backup_is_restored(link, tm
         await backup.save(link, folder)
     with pytest.raises(UsageError, match="holds messages"):
         await backup.restore(link, folder, 1)
-    await link.purge("BRIEFWIRE_INTAKE", ">")
+    await link.erase_all("BRIEFWIRE_INTAKE", ">")
     (folder / "BRIEFWIRE_CONTENT.tar.s2").write_bytes(b"cut")
     with pytest.raises(UsageError, match="is damaged"):
         await backup.restore(link, folder, 1)

@@ -1,5 +1,6 @@
 import pytest
 
+from briefwire.environment import Environment
 from briefwire.errors import UsageError
 from briefwire.models.catalogue import UNKNOWN_WINDOW, describe_model
 from briefwire.models.endpoints import endpoints
@@ -9,7 +10,7 @@ from tests.support.model_server import KEY, OLLAMA, OPENROUTER
 
 def read(whole=None, **short):
     named = {f"BRIEFWIRE_{name.upper()}": value for name, value in short.items()}
-    return endpoints({**(whole or {}), **named}.get)
+    return endpoints(Environment({**(whole or {}), **named}))
 
 
 def test_nothing_set_means_no_model():

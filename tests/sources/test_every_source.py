@@ -185,7 +185,11 @@ def test_opening_the_sources_loads_no_client_library():
 import sys
 from briefwire.services.searchers.registry import open_sources
 from briefwire.source_names import known_sources
-opened = open_sources(known_sources()[1:], None, lambda name: "http://127.0.0.1:1")
+from briefwire.environment import Environment
+class Everything(dict):
+    def get(self, name, default):
+        return "http://127.0.0.1:1"
+opened = open_sources(known_sources()[1:], None, Environment(Everything()))
 print(sum(hasattr(source, "profile") for source in opened.values()))
 print(*{"ddgs", "lxml", "markdown_it", "praw", "requests", "tavily"} & set(sys.modules))
 """

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from briefwire.environment import Environment
 from briefwire.errors import Failure, NotConfigured, Throttled
 from briefwire.services.searchers.registry import open_sources
 from briefwire.source_names import BUILT_IN_SOURCES, known_sources
@@ -38,7 +39,9 @@ def block(language):
 
 
 def test_without_settings_the_keyless_sources_open_and_the_rest_say_what_to_set():
-    opened = open_sources(SOURCES, None, lambda name: " ")
+    opened = open_sources(
+        SOURCES, None, Environment({"TAVILY_API_KEY": " ", "BRIEFWIRE_SEARXNG_URL": " "})
+    )
     closed = {name: source for name, source in opened.items() if isinstance(source, Failure)}
     assert all(isinstance(failure, NotConfigured) for failure in closed.values())
     assert {name: str(failure) for name, failure in closed.items()} == {
@@ -50,7 +53,9 @@ def test_without_settings_the_keyless_sources_open_and_the_rest_say_what_to_set(
 
 @pytest.mark.parametrize("url", ["localhost:8080", "ftp://localhost", "http://localhost/?q=secret"])
 def test_a_wrong_base_address_is_named_but_not_shown(url):
-    (failure,) = open_sources(["searxng"], None, {"BRIEFWIRE_SEARXNG_URL": url}.get).values()
+    (failure,) = open_sources(
+        ["searxng"], None, Environment({"BRIEFWIRE_SEARXNG_URL": url})
+    ).values()
     assert str(failure).startswith("set BRIEFWIRE_SEARXNG_URL to")
     assert "secret" not in str(failure)
 
@@ -106,11 +111,11 @@ async def test_the_source_in_the_guide_works(install, serve, sources):
 def test_a_broken_plug_in_is_listed_and_costs_only_itself(install, code, words):
     install(code, Notes="acme_notes:Notes", arxiv="acme_notes:Notes")
     assert known_sources() == (*BUILT_IN_SOURCES, "notes")
-    opened = open_sources(["notes", "arxiv"], None, {}.get)
+    opened = open_sources(["notes", "arxiv"], None, Environment({}))
     assert isinstance(opened["notes"], Failure)
     assert str(opened["notes"]).endswith(words)
     assert opened["arxiv"].profile.name == "arxiv"
 
 
 def test_a_source_that_this_worker_lacks_is_not_configured():
-    assert isinstance(open_sources(["notes"], None, {}.get)["notes"], NotConfigured)
+    assert isinstance(open_sources(["notes"], None, Environment({}))["notes"], NotConfigured)

@@ -5,6 +5,7 @@ from datetime import date
 import httpx
 import pytest
 
+from briefwire.environment import Environment
 from briefwire.services.searchers.registry import open_sources
 from briefwire.services.searchers.searcher import Searcher
 from briefwire.sources import Query
@@ -28,7 +29,7 @@ class Sources(FakeServices):
         self.opened = []
 
     def open(self, name, **settings):
-        setting = (environment(self.base) | settings).get
+        setting = Environment(environment(self.base) | settings)
         self.opened.append(open_sources([name], self.http, setting)[name])
         return self.opened[-1]
 

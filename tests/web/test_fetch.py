@@ -62,7 +62,7 @@ async def site(serve):
     site, app = Site(), web.Application()
     app.router.add_get("/{path:.*}", site.answer)
     site.port = httpx.URL(await serve(app)).port
-    client = guarded_client(["site.test", "other.test"], resolve=to_loopback)
+    client = guarded_client(["site.test", "other.test"], ["site.test"], resolve=to_loopback)
     async with client as site.client, aclosing(Parser()) as site.parser:
         yield site
 
@@ -279,7 +279,8 @@ async def test_a_recheck_downloads_only_what_changed(site, header, condition):
         return answer
 
     page = await site.fetch(serving("v 1"))
-    assert await site.fetcher().fetch_if_changed(site.url(), page.validator) is None
-    assert (await site.fetcher().fetch_if_changed(site.url(), "")).text == "v 1"
+    kept = page.model_copy(update={"text": "As it was stored."})
+    assert await site.fetcher().fetch_again(site.url(), kept) == kept
+    assert (await site.fetcher().fetch_again(site.url(), Page(text=""))).text == "v 1"
     site.routes["/page"] = serving("v 2")
-    assert (await site.fetcher().fetch_if_changed(site.url(), page.validator)).text == "v 2"
+    assert (await site.fetcher().fetch_again(site.url(), page)).text == "v 2"

@@ -1,6 +1,5 @@
 """Term counts on disk. Processes share the folder, and losing any of it only costs time."""
 
-import hashlib
 import os
 import sys
 import tempfile
@@ -9,6 +8,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
+from briefwire.digests import short_hash
 from briefwire.parsing.kinds import suffix
 from briefwire.schemas.pages import Document
 from briefwire.services.searchers.documents.counts import Counts
@@ -40,7 +40,7 @@ class Cache:
         path = self._path(document)
         with suppress(OSError):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            handle, draft = tempfile.mkstemp(_SUFFIX, dir=self._folder)
+            handle, draft = tempfile.mkstemp(_SUFFIX, f"{document.sha256}.", self._folder)
             with os.fdopen(handle, "wb") as file:
                 file.write(_sealed(counts.to_bytes(), path))
             os.replace(draft, path)
@@ -61,8 +61,8 @@ class Cache:
                     path.unlink()
 
     def _path(self, document: Document) -> Path:
-        key = (*self._edition, suffix(document.name), document.sha256)
-        return self._folder / (hashlib.sha256(repr(key).encode()).hexdigest() + _SUFFIX)
+        edition = short_hash(*self._edition, suffix(document.name))
+        return self._folder / f"{document.sha256}.{edition}{_SUFFIX}"
 
 
 def _sealed(data: bytes, path: Path) -> bytes:

@@ -18,6 +18,7 @@ from briefwire.services.searchers.documents.counts import Counts
 from briefwire.services.searchers.documents.index import Index
 from briefwire.source_names import DOCUMENTS
 from briefwire.sources import Query
+from briefwire.tasks import together
 
 PROFILE = SourceProfile(name=DOCUMENTS, max_query_characters=2000, max_queries=100, reads=True)
 
@@ -53,7 +54,7 @@ class Documents:
         index, _ = await self._index(query.language)
         ranked = await asyncio.to_thread(index.ranked, query.text)
         return [
-            Hit(url=DOCUMENT_SCHEME + d.name, key=d.name, title=d.name, revision=d.sha256[:16])
+            Hit(url=DOCUMENT_SCHEME + d.name, key=d.name, title=d.name, revision=d.revision)
             for d in ranked[: query.limit]
         ]
 
@@ -61,7 +62,7 @@ class Documents:
         document = self._documents.get(hit.key)
         if document is None:
             raise Gone("it is not among the uploaded documents")
-        return await self._page(document)
+        return (await self._page(document)).model_copy(update={"private": True})
 
     async def _page(self, document: Document) -> Page:
         return await self._parser.parse(await self._load(document), name=document.name)
@@ -112,17 +113,6 @@ class Documents:
 
         if missing := [document for document in documents if document.sha256 not in results]:
             queue = iter(missing)
-            await _together([work(queue) for _ in range(_AT_ONCE)])
+            await together([work(queue) for _ in range(_AT_ONCE)])
             await asyncio.to_thread(cache.trim)
         return results
-
-
-async def _together(jobs: list[Awaitable[None]]) -> None:
-    """The first error stops the rest, and is raised as it is rather than in a group."""
-    tasks = [asyncio.ensure_future(job) for job in jobs]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)

@@ -38,6 +38,7 @@ class Repository(Item):
     description: Text = ""
     stargazers_count: Count = None
     pushed_at: Text = ""
+    private: bool = False
 
 
 class GitHub:
@@ -113,4 +114,5 @@ def _hit(repository: Repository, today: date) -> Hit:
         published=parse_date(repository.pushed_at, today),
         engagement=Engagement(stars=stars, level=level((stars, FULL_STARS))),
         key=repository.full_name,
+        private=repository.private,
     )

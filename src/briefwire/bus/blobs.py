@@ -18,7 +18,8 @@ class Blobs:
 
     def __init__(self, link: Link, stream: str, owner: str) -> None:
         self._link = link
-        self._stream = stream
+        self.stream = stream
+        self.owner = owner
         self._prefix = f"{prefix(stream)}.{owner}"
 
     async def put(self, data: bytes, name: str | None = None) -> str:
@@ -28,17 +29,17 @@ class Blobs:
         for index in reversed(range(len(data) // CHUNK + 1)):
             chunk = data[index * CHUNK : (index + 1) * CHUNK]
             packed = await asyncio.to_thread(zlib.compress, chunk, 1)
-            await self._link.once(self._stream, f"{self._prefix}.{name}.{index}", packed)
+            await self._link.once(self.stream, f"{self._prefix}.{name}.{index}", packed)
         return name
 
     async def get(self, name: str) -> bytes:
         chunks: list[bytes] = []
         while not chunks or len(chunks[-1]) == CHUNK:
-            stored = await self._link.last(self._stream, f"{self._prefix}.{name}.{len(chunks)}")
+            stored = await self._link.last(self.stream, f"{self._prefix}.{name}.{len(chunks)}")
             if stored is None:
                 raise MissingContent("the stored content has expired or was deleted")
             chunks.append(zlib.decompress(stored.data))
         return b"".join(chunks)
 
     async def remove(self) -> None:
-        await self._link.purge(self._stream, f"{self._prefix}.>")
+        await self._link.erase_all(self.stream, f"{self._prefix}.>")

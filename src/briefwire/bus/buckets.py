@@ -1,5 +1,6 @@
 from pydantic import BaseModel
 
+from briefwire.bus import streams
 from briefwire.bus.link import Link
 from briefwire.bus.versions import Model, decode
 
@@ -12,7 +13,7 @@ class Bucket:
 
     def __init__(self, link: Link, name: str, *prefix: str) -> None:
         self._link = link
-        self._stream = f"KV_{name}"
+        self._stream = streams.of_bucket(name)
         self._prefix = ".".join(["$KV", name, *prefix, ""])
 
     async def once(self, key: str, value: Model) -> Model:
@@ -21,6 +22,10 @@ class Bucket:
         return decode(type(value), await self._link.once(self._stream, self._prefix + key, data))
 
     async def put(self, key: str, value: BaseModel) -> None:
+        await self._link.replace(self._stream, self._prefix + key, value.model_dump_json().encode())
+
+    async def renew(self, key: str, value: BaseModel) -> None:
+        """Like `put`, in a bucket that keeps one value for a key and holds nothing to erase."""
         await self._link.put(self._prefix + key, value.model_dump_json().encode())
 
     async def get(self, key: str, kind: type[Model]) -> Model | None:
@@ -36,4 +41,4 @@ class Bucket:
         return dict(sorted(found.items()))
 
     async def remove(self, pattern: str = ">") -> None:
-        await self._link.purge(self._stream, self._prefix + pattern)
+        await self._link.erase_all(self._stream, self._prefix + pattern)

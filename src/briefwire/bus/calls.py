@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import nats.errors
-from nats.aio.msg import Msg
 
 from briefwire import errors
 from briefwire.bus.log import RunLog, RunOver
+from briefwire.bus.pings import answering
 from briefwire.errors import Failure, Lost, Transient, Unanswered
 from briefwire.retry import pause_before_retry
 from briefwire.schemas.briefing import Usage
@@ -73,12 +73,7 @@ async def _attempt(log: RunLog, call: Call, attempt: int) -> CallFinished:
         raise RunOver(f"run {log.run} is over")
     blank = CallFinished(round=call.round, step=call.step, attempt=attempt, service=call.service)
     holder = secrets.token_hex(8)
-
-    async def answer(message: Msg) -> None:
-        await message.respond(b"")
-
-    busy = await log.link.client.subscribe(f"busy.{holder}", cb=answer)
-    try:
+    async with answering(log.link, holder):
         announced = CallStarted(
             **_fields(blank, None), model=call.model, holder=holder, ceiling=call.ceiling
         )
@@ -90,9 +85,6 @@ async def _attempt(log: RunLog, call: Call, attempt: int) -> CallFinished:
             return finished
         lost = Lost("the worker that was making the call stopped")
         return await log.publish(CallFinished(**_fields(blank, lost), usage=started.ceiling))
-    finally:
-        with contextlib.suppress(OSError, nats.errors.Error):
-            await busy.unsubscribe()
 
 
 async def _make(call: Call, blank: CallFinished) -> CallFinished:

@@ -26,5 +26,5 @@ async def wait_for_workers(
         if await presence.is_live(duty, leeway=patience):
             return Later(patience / 4)
     # Asked last, since reading the signs may itself have met the outage.
-    steady = time.time() - max(link.connected_at, link.troubled_at)
+    steady = time.time() - link.steady_since
     return Later(patience - steady) if steady < patience else None

@@ -8,6 +8,7 @@ import ssl
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, TypeVar
 
 import nats.errors
@@ -15,6 +16,8 @@ import structlog
 from nats.aio.client import Client
 from nats.js.errors import APIError
 
+from briefwire.bus.clock import Clock
+from briefwire.bus.ledger import Ledger
 from briefwire.bus.observer import Observer
 from briefwire.errors import Failure, Full, Unavailable, describe
 
@@ -27,9 +30,9 @@ REQUEST_SECONDS = 4
 _ABSENT, _ALREADY_THERE = 10037, 10071
 # A cluster that is still forming, a stream that is still recovering, and a racing write.
 _PASSING = {10005, 10059, 10164}
-_ALREADY_GONE = {10043, 10057}
+_NO_SUCH_SEQUENCE, _NOT_DELETED = 10043, 10057
 _NO_ROOM = {10002, 10023, 10028, 10047, 10077}
-_MAKE_ROOM = "make room with `briefwire runs delete`"
+MAKE_ROOM = "make room with `briefwire runs delete` or `briefwire uploads delete`"
 
 logger = structlog.get_logger()
 
@@ -39,6 +42,7 @@ class Stored:
     subject: str
     sequence: int
     data: bytes
+    at: datetime
 
 
 class Link:
@@ -54,6 +58,14 @@ class Link:
         self.troubled_at = 0.0
         """When an operation last had to be repeated, as in a cluster's election."""
         self.observer = Observer()
+        self.clock = Clock()
+        self.ledger = Ledger()
+        self.private = False
+        """The server is this machine's own, so nothing works on a run unless a command does."""
+        self.purge_only: set[str] = set()
+        """The buckets that refuse to erase, as those made in format 1 do."""
+        self.compressed: set[str] = set()
+        """The streams whose block files cannot be overwritten in place."""
         self.full: Full | None = None
         """Set from when the store refuses a write until something is removed."""
         self._in_flight: set[asyncio.Timeout] = set()
@@ -91,6 +103,11 @@ class Link:
     @property
     def server_info(self) -> dict[str, Any]:
         return self.client._server_info
+
+    @property
+    def steady_since(self) -> float:
+        """Others could not be heard from before this, so their silence until then means nothing."""
+        return max(self.connected_at, self.troubled_at, self.clock.woke_at)
 
     async def closed(self) -> None:
         """Raise once the server has closed the connection for good, as it does to a revoked key."""
@@ -132,7 +149,7 @@ class Link:
                         return await operation()
             except APIError as error:
                 if error.err_code in _NO_ROOM and "closed" not in str(error.description):
-                    self.full = Full(f"the NATS store is full ({error.description}); {_MAKE_ROOM}")
+                    self.full = Full(f"the NATS store is full ({error.description}); {MAKE_ROOM}")
                     raise self.full from None
                 if error.code not in (None, 500, 503) and error.err_code not in _PASSING:
                     raise
@@ -164,10 +181,12 @@ class Link:
             if task.cancelling() > cancellations:
                 raise asyncio.CancelledError
 
-    async def put(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> None:
+    async def put(self, subject: str, data: bytes, headers: dict[str, str] | None = None) -> int:
+        """Returns the message's place in its stream."""
         if len(data) > MAX_PAYLOAD:
             raise Failure(f"a message is over the limit of {MAX_PAYLOAD // 1000} KB")
-        await self.patiently(lambda: self.jetstream.publish(subject, data, headers=headers))
+        ack = await self.patiently(lambda: self.jetstream.publish(subject, data, headers=headers))
+        return ack.seq
 
     async def once(
         self, stream: str, subject: str, data: bytes, headers: dict[str, str] | None = None
@@ -177,6 +196,7 @@ class Link:
         while True:
             try:
                 await self.put(subject, data, guard)
+                self.ledger.note(subject)
                 return data
             except APIError as error:
                 if error.err_code != _ALREADY_THERE:
@@ -203,29 +223,63 @@ class Link:
         info = await self.patiently(lambda: self.jetstream.stream_info(stream, pattern))
         return sorted(info.state.subjects or ())
 
-    async def delete(self, stream: str, sequence: int) -> None:
-        await self._ask(f"DELETE.{stream}", {"seq": sequence, "no_erase": True}, _ALREADY_GONE)
-
-    async def purge(self, stream: str, pattern: str) -> None:
-        """Never for a stream with consumers: 2.9 makes them skip all that they have not read."""
-        await self.patiently(lambda: self.jetstream.purge_stream(stream, subject=pattern))
+    async def erase(self, stream: str, sequence: int) -> None:
+        """Remove a message, and have the server overwrite it on disk."""
+        request = {"seq": sequence, "no_erase": stream in self.compressed}
+        await self._ask(f"DELETE.{stream}", request, _is_gone)
         self.full = None
+
+    async def erase_all(self, stream: str, pattern: str) -> None:
+        """Newest first. A purge would be quicker, and would leave the bytes in the block files."""
+        self.ledger.forget(pattern)
+        if stream in self.purge_only:
+            # These have no consumers, which 2.9 would make skip all that they have not read.
+            await self.patiently(lambda: self.jetstream.purge_stream(stream, subject=pattern))
+            return
+        for sequence in reversed([stored.sequence async for stored in self.scan(stream, pattern)]):
+            await self.erase(stream, sequence)
+
+    async def replace(
+        self, stream: str, subject: str, data: bytes, headers: dict[str, str] | None = None
+    ) -> None:
+        """Store a subject's new value, and erase its older ones."""
+        sequence = await self.put(subject, data, headers)
+        if stream not in self.purge_only:
+            async for stored in self.scan(stream, subject):
+                if stored.sequence >= sequence:
+                    break
+                await self.erase(stream, stored.sequence)
 
     async def _get(self, stream: str, request: dict[str, Any]) -> Stored | None:
         # Asked of the leader: a direct get may answer from a replica that is behind.
-        if message := (await self._ask(f"GET.{stream}", request, {_ABSENT})).get("message"):
+        if message := (await self._ask(f"GET.{stream}", request, _is_absent)).get("message"):
             data = base64.b64decode(message.get("data", ""))
-            return Stored(message["subject"], message["seq"], data)
+            at = datetime.fromisoformat(message["time"])
+            return Stored(message["subject"], message["seq"], data, at)
         return None
 
-    async def _ask(self, action: str, request: dict[str, Any], harmless: set[int]) -> Any:
+    async def _ask(
+        self, action: str, request: dict[str, Any], harmless: Callable[[dict[str, Any]], bool]
+    ) -> Any:
         subject, body = f"$JS.API.STREAM.MSG.{action}", json.dumps(request).encode()
 
         async def ask() -> Any:
             reply = json.loads((await self.client.request(subject, body, REQUEST_SECONDS)).data)
-            if (error := reply.get("error")) and error.get("err_code") not in harmless:
+            if (error := reply.get("error")) and not harmless(error):
                 # A node that is still recovering its streams says that it has none.
                 raise APIError(code=503, description=error.get("description"))
             return reply
 
         return await self.patiently(ask)
+
+
+def _is_absent(error: dict[str, Any]) -> bool:
+    return error.get("err_code") == _ABSENT
+
+
+def _is_gone(error: dict[str, Any]) -> bool:
+    """The same code also reports a refusal, and a backup that is in the way."""
+    said = error.get("description", "")
+    was_missing = any(words in said for words in ("not found", "no message", "EOF", "deleted"))
+    code = error.get("err_code")
+    return code == _NO_SUCH_SEQUENCE or (code == _NOT_DELETED and was_missing)

@@ -55,7 +55,7 @@ class RunLog:
             raise TypeError(f"this handler does not declare that it emits {event.name}")
         event = event.model_copy(update={"run": self.run})
         data = event.model_dump_json().encode()
-        subject = self._subject(kind, event.round, event.part)
+        subject = self.subject(kind, event.round, event.part)
         observer = self.link.observer
         if (
             stored := await self.link.once(streams.EVENTS, subject, data, observer.headers())
@@ -65,11 +65,11 @@ class RunLog:
         return event
 
     async def get(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E | None:
-        stored = await self.link.last(streams.EVENTS, self._subject(kind, round, part))
+        stored = await self.link.last(streams.EVENTS, self.subject(kind, round, part))
         return decode(kind, stored.data) if stored else None
 
     async def has(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> bool:
-        return await self.link.last(streams.EVENTS, self._subject(kind, round, part)) is not None
+        return await self.link.last(streams.EVENTS, self.subject(kind, round, part)) is not None
 
     async def require(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E:
         """An event that came before the one in hand, so that only a deletion can have taken it."""
@@ -108,6 +108,12 @@ class RunLog:
             with contextlib.suppress(KeyError, ValueError, NewerVersion):
                 kind = Event.kinds[Address.parse(stored.subject).name]
                 yield stored.sequence, decode(kind, stored.data)
+
+    async def all(self, kind: type[E]) -> AsyncIterator[E]:
+        """The events of one kind so far, oldest first."""
+        pattern, first = str(Address(kind.name, self.run, self.pool)), await self.first_sequence()
+        async for stored in self.link.scan(streams.EVENTS, pattern, first - 1):
+            yield decode(kind, stored.data)
 
     async def follow(
         self, after: int = 0, check: Callable[[], None] = lambda: None
@@ -155,7 +161,7 @@ class RunLog:
     async def first_sequence(self) -> int:
         """Where the run begins in the stream, which spares a search through older runs."""
         for kind in (ResearchRequested, ResearchRejected, ResearchEnded):
-            if stored := await self.link.last(streams.EVENTS, self._subject(kind)):
+            if stored := await self.link.last(streams.EVENTS, self.subject(kind)):
                 return stored.sequence
         return 1
 
@@ -172,17 +178,18 @@ class RunLog:
             await self.erase()
 
     async def _sweep(self, first: int) -> None:
+        self.link.ledger.forget(self._everything)
         await self.content.remove()
         await self.state.remove()
         events = self.link.scan(streams.EVENTS, self._everything, first - 1)
-        end = self._subject(ResearchEnded)
+        end = self.subject(ResearchEnded)
         # The request goes last: while it is there, an interrupted deletion can be repeated.
         for sequence in reversed([e.sequence async for e in events if e.subject != end]):
-            await self.link.delete(streams.EVENTS, sequence)
+            await self.link.erase(streams.EVENTS, sequence)
 
     @property
     def _everything(self) -> str:
         return str(Address(run=self.run, pool=self.pool))
 
-    def _subject(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> str:
+    def subject(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> str:
         return str(Address(kind.name, self.run, self.pool, round, part))

@@ -27,10 +27,10 @@ class Presence:
 
     async def renew(self, name: str, sign: Sign, seconds: float) -> None:
         sign = sign.model_copy(update={"until": time.time() + seconds})
-        await self._signs.put(name, sign)
+        await self._signs.renew(name, sign)
         if sign.source:
             # Listed apart too, since every admission reads them all.
-            await self._signs.put(f"sources.{name}", sign)
+            await self._signs.renew(f"sources.{name}", sign)
 
     async def is_live(self, name: str, leeway: float = 0) -> bool:
         sign = await self._signs.get(name, Sign)

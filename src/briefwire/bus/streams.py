@@ -20,14 +20,21 @@ RUNS = "briefwire-runs"
 WORKERS = "briefwire-workers"
 TOPICS = "briefwire-topics"
 WATCHES = "briefwire-watches"
+SESSIONS = "briefwire-sessions"
+LASTING_BUCKETS = (RUNS, TOPICS, WATCHES)
 
 RESEARCH_INTAKE = "research.requested"
 REFRESH_INTAKE = "refresh.requested"
 
 UPLOAD_DAYS = 7
 PACE_SECONDS = 600
+SESSION_SECONDS = 30 * 86_400
+REVISIONS = 64
+"""Room for a key's old values until they are erased. Those that the server drops stay on disk."""
 
 OLDEST_SERVER = (2, 9, 10)
+SYNCING_SERVER = (2, 10)
+"""The first that can sync each write."""
 # Older clusters let several racing writers win.
 OLDEST_CLUSTER = (2, 10, 27)
 
@@ -35,6 +42,16 @@ OLDEST_CLUSTER = (2, 10, 27)
 def prefix(stream: str) -> str:
     """The first token of a side stream's subjects; never under `briefwire.>`."""
     return stream.lower().replace("_", "-")
+
+
+def of_bucket(bucket: str) -> str:
+    return f"KV_{bucket}"
+
+
+def holding(subject: str) -> str:
+    """The stream of an event or a key."""
+    first, second, _ = subject.split(".", 2)
+    return of_bucket(second) if first == "$KV" else EVENTS
 
 
 def version_of(text: str) -> tuple[int, ...]:
@@ -53,31 +70,65 @@ async def ensure_streams(link: Link, replicas: int) -> None:
     def side(name: str, **options: object) -> api.StreamConfig:
         return stream(name, [f"{prefix(name)}.>"], **options)
 
+    def bucket(name: str, revisions: int = 1, **options: object) -> api.StreamConfig:
+        # The client's own buckets refuse to delete a message, and so to erase it.
+        return stream(of_bucket(name), [f"$KV.{name}.>"], max_msgs_per_subject=revisions, **options)
+
     streams = [
         stream(EVENTS, ["briefwire.>"]),
         stream(INTAKE, [RESEARCH_INTAKE, REFRESH_INTAKE], retention=api.RetentionPolicy.WORK_QUEUE),
         side(CONTENT),
-        side(UPLOADS, max_age=UPLOAD_DAYS * 86_400),
+        side(UPLOADS),
         side(PACE, max_age=PACE_SECONDS),
+        *(bucket(name, REVISIONS) for name in LASTING_BUCKETS),
+        bucket(WORKERS, max_age=600),
+        bucket(SESSIONS, max_age=SESSION_SECONDS),
     ]
-    buckets = [api.KeyValueConfig(name, replicas=replicas) for name in (RUNS, TOPICS, WATCHES)]
-    buckets.append(api.KeyValueConfig(WORKERS, replicas=replicas, ttl=600))
-    ensure = partial(_ensure, link)
-    await asyncio.gather(*map(ensure, streams), *map(ensure, buckets))
+    for config in await asyncio.gather(
+        *(link.patiently(partial(_ensure, link, s)) for s in streams)
+    ):
+        _note_erasure(link, config)
 
 
-async def _ensure(link: Link, config: api.StreamConfig | api.KeyValueConfig) -> None:
-    async def create() -> None:
-        name = config.name if isinstance(config, api.StreamConfig) else f"KV_{config.bucket}"
-        try:
-            await link.jetstream.stream_info(str(name))
-        except NotFoundError:
-            if isinstance(config, api.StreamConfig):
-                await link.jetstream.add_stream(config)
-            else:
-                await link.jetstream.create_key_value(config)
+async def _ensure(link: Link, wanted: api.StreamConfig) -> api.StreamConfig:
+    try:
+        config = (await link.jetstream.stream_info(str(wanted.name))).config
+    except NotFoundError:
+        return (await link.jetstream.add_stream(wanted)).config
+    if config.name == UPLOADS and config.max_age == UPLOAD_DAYS * 86_400:
+        # Format 1 left their expiry to the server, which does not erase them.
+        await link.jetstream.update_stream(config.evolve(max_age=0))
+    return config
 
-    await link.patiently(create)
+
+def _note_erasure(link: Link, config: api.StreamConfig) -> None:
+    name = str(config.name)
+    link.purge_only.discard(name)
+    if config.deny_delete and name.startswith(of_bucket("")):
+        link.purge_only.add(name)
+    if config.compression not in (None, api.StoreCompression.NONE):
+        link.compressed.add(name)
+
+
+def left_on_disk(link: Link) -> list[str]:
+    """What this server keeps of a run that was deleted, a sentence for each cause."""
+    until = "until the server rewrites or drops their block files"
+    left = []
+    if of_bucket(RUNS) in link.purge_only:
+        left.append(
+            f"The bucket {RUNS} was made by an earlier release and cannot erase: the run's "
+            f"queries and its rounds' summaries stay on the server's disk {until}. "
+            "A backup and restore mends the bucket for later deletions."
+        )
+    if link.compressed:
+        names = ", ".join(sorted(link.compressed))
+        left.append(f"Compressed streams cannot erase: its messages in {names} stay {until}.")
+    if link.server_info.get("cluster"):
+        left.append(
+            "Each node of a cluster also logs a stream's latest messages for replication. Those "
+            "of the run, text included, stay under jetstream/$SYS/_js_ until that log is compacted."
+        )
+    return left
 
 
 def _check_server(link: Link, replicas: int) -> None:

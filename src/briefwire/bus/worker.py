@@ -16,7 +16,7 @@ from briefwire.bus.handlers import Duty
 from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.presence import Presence, Sign
-from briefwire.bus.subjects import SHARED, Address
+from briefwire.bus.subjects import Address
 from briefwire.errors import describe
 
 ABANDONED_SECONDS = 3600
@@ -35,7 +35,7 @@ class Workload:
     signs: dict[str, Sign] = field(default_factory=dict)
     """By name. Every duty has a plain sign unless it is given one here."""
     intakes: dict[str, Work] = field(default_factory=dict)
-    """By bare subject. Only the shared pool takes these."""
+    """By bare subject. The workers of a single run leave these."""
     loops: list[Loop] = field(default_factory=list)
     """Run for as long as the worker does."""
 
@@ -54,12 +54,15 @@ def consumer_name(pool: str, duty: str) -> str:
 
 @contextlib.asynccontextmanager
 async def working(
-    link: Link, pool: str, workload: Workload, *, ack_wait: float, drain: float
+    link: Link, pool: str, workload: Workload, *, ack_wait: float, drain: float, run: str = ""
 ) -> AsyncIterator[None]:
-    """Work for as long as the block lasts, then finish within `drain` seconds or hand back."""
-    consumers = await _consumers(link, pool, workload, ack_wait)
-    if pool != SHARED:
-        # Nobody else works in this pool, so starting afresh resumes at once what was in hand.
+    """Work for as long as the block lasts, then finish within `drain` seconds or hand back.
+
+    With `run`, work on that run alone.
+    """
+    consumers = await _consumers(link, pool, run, workload, ack_wait)
+    if run:
+        # Nobody else has these consumers, so starting afresh resumes at once what was in hand.
         await asyncio.gather(*(consumer.delete() for consumer in consumers))
     await asyncio.gather(*(consumer.create() for consumer in consumers))
     signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
@@ -74,14 +77,16 @@ async def working(
         while running := [task for task in tasks if task.cancel()]:
             await asyncio.wait(running, timeout=0.2)
         await asyncio.gather(*(consumer.drain(drain) for consumer in consumers))
-        if pool != SHARED:
+        if run:
             await asyncio.gather(*(consumer.delete() for consumer in consumers))
 
 
-async def _consumers(link: Link, pool: str, workload: Workload, ack_wait: float) -> list[Consumer]:
+async def _consumers(
+    link: Link, pool: str, run: str, workload: Workload, ack_wait: float
+) -> list[Consumer]:
     common = api.ConsumerConfig(ack_wait=ack_wait)
     consumers = []
-    if pool == SHARED:
+    if not run:
         for subject, work in workload.intakes.items():
             name = consumer_name(pool, subject.replace(".", "-"))
             config = common.evolve(durable_name=name, filter_subject=subject)
@@ -89,14 +94,16 @@ async def _consumers(link: Link, pool: str, workload: Workload, ack_wait: float)
     else:
         common = common.evolve(
             deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
-            opt_start_seq=await RunLog(link, pool, pool).first_sequence(),
+            opt_start_seq=await RunLog(link, run, pool).first_sequence(),
             inactive_threshold=ABANDONED_SECONDS,
         )
     quarantine = asyncio.Lock()
     for duty in workload.duties:
         config = common.evolve(
-            durable_name=consumer_name(pool, duty.name),
-            filter_subject=str(Address(duty.handler.consumes.name, pool=pool, part=duty.part)),
+            durable_name=consumer_name(run or pool, duty.name),
+            filter_subject=str(
+                Address(duty.handler.consumes.name, run or "*", pool, part=duty.part)
+            ),
             max_ack_pending=duty.most_pending,
         )
         work = Dispatcher(link, duty, quarantine)

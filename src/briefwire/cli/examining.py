@@ -126,7 +126,7 @@ async def _try(provider: Provider) -> tuple[str, str]:
 
 async def _sources(settings: Settings) -> AsyncIterator[Line]:
     async with source_client(settings.search_timeout) as http:
-        opened = open_sources(set(known_sources()) - {DOCUMENTS}, http, settings.lookup)
+        opened = open_sources(set(known_sources()) - {DOCUMENTS}, http, settings.environment)
     for name in known_sources():
         source = opened.get(name)
         if settings.sources and name not in settings.sources:

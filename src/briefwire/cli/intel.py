@@ -44,7 +44,7 @@ def intel(
     if not company.strip():
         raise UsageError("the company's name is empty")
     settings = load_settings()
-    if not (competitors.strip(", ") or settings.nats_url or endpoints(settings.lookup)):
+    if not (competitors.strip(", ") or settings.nats_url or endpoints(settings.environment)):
         raise UsageError("competitors: is needed, since no model is set that could find them")
     names = ("company", "description", "competitors", "industry", "geography")
     inputs = {name: value for name in names if (value := fields.pop(name))}

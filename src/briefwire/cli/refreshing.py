@@ -32,7 +32,7 @@ def refresh_watches(name: str | None, out: Path, json: bool) -> int:
 
     async def work(runs: Runs) -> int:
         if not runs.settings.nats_url:
-            endpoints(runs.settings.lookup)
+            endpoints(runs.settings.environment)
         async with contextlib.aclosing(Notifier(runs.link, runs.settings)) as notifier:
             codes = await _Command(runs, notifier, out, json).refresh(name)
         return min(filter(None, codes), default=0)
@@ -105,7 +105,7 @@ class _Command:
             collection = await asyncio.to_thread(collect, roots)
             if watch.documents.count and not collection.manifest.documents:
                 raise Unreadable("none is left that can be read")
-            await replace_documents(self._runs.link, watch, collection)
+            await replace_documents(self._runs, watch, collection)
         except (UsageError, Unreadable) as error:
             # A drive that is not mounted must not be reported as evidence withdrawn.
             self._fail(f"Its documents were not rechecked, and their last upload is used: {error}")

@@ -31,7 +31,7 @@ async def reader() -> AsyncIterator[Callable[[Source], Awaitable[Page]]]:
                 raise Failure("it is an uploaded document")
             if not source.key:
                 return await fetcher.fetch(source.url)
-            searcher = open_sources([source.via], http, settings.lookup)[source.via]
+            searcher = open_sources([source.via], http, settings.environment)[source.via]
             if isinstance(searcher, Failure):
                 raise searcher
             async with contextlib.aclosing(searcher):

@@ -36,7 +36,7 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
     collection = collect(paths) if paths else None
     if not settings.nats_url:
         check_request(request, settings, with_documents=bool(collection))
-        if endpoints(settings.lookup):
+        if endpoints(settings.environment):
             library.import_early()
 
     async def work(runs: Runs) -> Briefing:

@@ -13,6 +13,7 @@ from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
     QueriesPlanned,
+    ResultsFound,
 )
 from briefwire.schemas.internal import CallFinished, CallStarted
 from briefwire.steps.history import History
@@ -43,7 +44,10 @@ def _events(history: History) -> Iterator[str]:
         elif isinstance(event, ContentFetched):
             line = line or event.page.hit.url
         elif isinstance(event, QueriesPlanned):
-            line = f"{event.source}: {'; '.join(query.text for query in event.queries)}"
+            # As they were sent, which may be with fewer words than were planned.
+            results = history.get(ResultsFound, event.round, event.source)
+            queries = results.results if results else event.queries
+            line = f"{event.source}: {'; '.join(query.text for query in queries)}"
         elif isinstance(event, CallFinished) and event.failure:
             line = f"{event.step.partition('_')[0]} (attempt {event.attempt}): {event.reason}"
         if line or type(event) in PUBLIC_EVENTS:

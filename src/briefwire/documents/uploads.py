@@ -1,14 +1,16 @@
 """Documents on the bus, so that no worker needs the caller's disk."""
 
-import asyncio
 import secrets
+from contextlib import AbstractAsyncContextManager
 
 from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs, MissingContent
+from briefwire.bus.drafts import draft
 from briefwire.bus.link import Link
 from briefwire.bus.versions import decode
 from briefwire.documents.collecting import Collection
 from briefwire.schemas.pages import Document, Manifest
+from briefwire.tasks import together
 
 _MANIFEST = "manifest"
 _AT_ONCE = 8
@@ -17,7 +19,12 @@ _AT_ONCE = 8
 class Upload:
     def __init__(self, link: Link, id: str | None = None) -> None:
         self.id = id or secrets.token_hex(16)
+        self._link = link
         self._blobs = Blobs(link, streams.UPLOADS, self.id)
+
+    def draft(self, named_in: str = "") -> AbstractAsyncContextManager[None]:
+        """Encloses the storing of this upload, and of the request or watch that is to name it."""
+        return draft(self._link, self._blobs, named_in)
 
     async def store(self, collection: Collection) -> None:
         waiting = iter(collection.manifest.documents)
@@ -26,7 +33,7 @@ class Upload:
             for document in waiting:
                 await self._blobs.put(collection.read(document), document.sha256)
 
-        await asyncio.gather(*(send() for _ in range(_AT_ONCE)))
+        await together([send() for _ in range(_AT_ONCE)])
         await self._blobs.put(collection.manifest.model_dump_json().encode(), _MANIFEST)
 
     async def copy_to(self, target: "Upload") -> None:

@@ -1,5 +1,8 @@
+import asyncio
+import contextlib
 import fcntl
 import os
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 
@@ -15,3 +18,14 @@ def try_lock(path: Path) -> int | None:
         pass
     os.close(descriptor)
     return None
+
+
+@contextlib.asynccontextmanager
+async def locked(path: Path) -> AsyncIterator[None]:
+    """Waits for its turn."""
+    while (lock := try_lock(path)) is None:
+        await asyncio.sleep(0.05)
+    try:
+        yield
+    finally:
+        os.close(lock)

@@ -5,39 +5,32 @@ import contextlib
 import json
 import os
 import secrets
-import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from briefwire.errors import Full, Unavailable
+from briefwire.bus.streams import SYNCING_SERVER
+from briefwire.errors import Unavailable
 from briefwire.local.binary import find_server, server_version
+from briefwire.local.disk import check_disk
 from briefwire.local.locks import try_lock
 
 START_SECONDS = 120
-LEAST_FREE_BYTES = 64 * 2**20
+STOP_SECONDS = 5
 
 # The shell waits on a pipe from this process, and stops the server when the pipe closes. That
-# happens however this process dies, on Linux and macOS alike. It exits when the server does,
-# and takes its waiter along, which would otherwise hold the lock against the next server.
-_LEASH = """
+# happens however this process dies, on Linux and macOS alike. A server that has run out of disk
+# ignores the request, and is killed. When the server has gone, the shell ends its whole group,
+# any of which would otherwise hold the lock against the next server.
+_LEASH = f"""
 exec 3<&0
 "$@" 3<&- </dev/null &
 server=$!
-{ read -r _ <&3; kill "$server"; } &
+{{ read -r _ <&3; kill "$server"; sleep {STOP_SECONDS}; kill -9 "$server"; }} &
 wait "$server"
-kill $! 2>/dev/null
+kill -9 0
 """
-
-
-def check_disk(home: Path) -> None:
-    """A server that runs out of disk turns JetStream off, so stop well before."""
-    if home.is_dir() and shutil.disk_usage(home).free < LEAST_FREE_BYTES:
-        raise Full(
-            f"the disk that holds {home} has under {LEAST_FREE_BYTES // 2**20} MB free; "
-            "make room, or set BRIEFWIRE_HOME"
-        )
 
 
 class PrivateServer:
@@ -52,6 +45,7 @@ class PrivateServer:
         try:
             self.folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             self.folder.mkdir(exist_ok=True, mode=0o700)
+            self._keep_to_owner()
             async with asyncio.timeout(START_SECONDS):
                 while not (url := await self._start_or_find()):
                     await asyncio.sleep(0.02)
@@ -68,7 +62,17 @@ class PrivateServer:
             self._process = None
             process.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                await asyncio.to_thread(process.wait, 10)
+                await asyncio.to_thread(process.wait, 2 * STOP_SECONDS)
+
+    @property
+    def is_ours(self) -> bool:
+        return self._process is not None
+
+    def _keep_to_owner(self) -> None:
+        """A `.env` may name a folder that somebody else has laid out."""
+        if self.folder.stat().st_uid != os.geteuid():
+            raise Unavailable(f"{self.folder} belongs to another user; set BRIEFWIRE_HOME")
+        self.folder.chmod(0o700)
 
     async def _start_or_find(self) -> str | None:
         # Two servers on one store both start, and lose messages. The server inherits the lock.
@@ -90,11 +94,11 @@ class PrivateServer:
 
     async def _start(self, lock: int) -> "subprocess.Popen[bytes]":
         binary = await asyncio.to_thread(find_server, self._binary, self._say)
-        for stale in self.folder.glob("*.ports"):
-            stale.unlink()
+        for stale in (*self.folder.glob("*.ports"), self._config, self._log):
+            stale.unlink(missing_ok=True)
         # Its own limit, three quarters of the free disk, would refuse a store that has outgrown it.
         jetstream: dict[str, object] = {"store_dir": str(self.folder), "max_file_store": 2**50}
-        if server_version(binary) >= (2, 10):
+        if server_version(binary) >= SYNCING_SERVER:
             jetstream["sync_interval"] = "always"
         config = {
             "listen": "127.0.0.1:-1",

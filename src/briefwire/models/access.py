@@ -33,7 +33,7 @@ THINKING_TOKENS = 6000
 
 
 def open_providers(settings: Settings, pacer: Pacer) -> Providers:
-    by_tier = endpoints(settings.lookup)
+    by_tier = endpoints(settings.environment)
     shared = {e: Provider(e, pacer, settings.model_timeout) for e in by_tier.values()}
     return {tier: shared[endpoint] for tier, endpoint in by_tier.items()}
 

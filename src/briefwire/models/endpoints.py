@@ -1,15 +1,13 @@
 """Which model serves each tier, and where."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import get_args
 from urllib.parse import urlsplit
 
+from briefwire.environment import ENV_FILE, Environment, Lookup
 from briefwire.errors import UsageError
 from briefwire.schemas.terms import Price, Tier
-
-Lookup = Callable[[str], str | None]
 
 TIERS: tuple[Tier, ...] = get_args(Tier)
 OPENROUTER_DEFAULTS: dict[Tier, str] = {
@@ -19,6 +17,17 @@ OPENROUTER_DEFAULTS: dict[Tier, str] = {
 }
 
 _USUAL_URLS = {"openrouter": "https://openrouter.ai/api/v1", "ollama": "http://localhost:11434"}
+# For others, such as Bedrock and Vertex, litellm adds credentials that it finds on the machine.
+_SEND_ONLY_THEIR_KEY = (
+    "anthropic",
+    "azure",
+    "hosted_vllm",
+    "litellm_proxy",
+    "lm_studio",
+    "ollama",
+    "openai",
+    "openrouter",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +37,7 @@ class Endpoint:
     base_url: str | None
     key: str | None = field(repr=False)
     key_setting: str
+    """Where the key is, or would be, for a message."""
     window: int | None
     price: Price | None
     requests_per_minute: int | None
@@ -50,30 +60,35 @@ def provider_of(model: str) -> str:
     return provider.removesuffix("_chat")
 
 
-def endpoints(lookup: Lookup) -> dict[Tier, Endpoint]:
+def endpoints(environment: Environment) -> dict[Tier, Endpoint]:
     """One for every tier, or none at all. A tier without a model borrows the strongest one set."""
-    found = {tier: endpoint for tier in TIERS if (endpoint := _TierSettings(lookup, tier).read())}
+    read = {tier: _TierSettings(environment, tier).read() for tier in TIERS}
+    found = {tier: endpoint for tier, endpoint in read.items() if endpoint}
     return {tier: found.get(tier) or [*found.values()][-1] for tier in TIERS} if found else {}
 
 
 class _TierSettings:
-    def __init__(self, lookup: Lookup, tier: Tier) -> None:
-        self._lookup = lookup
+    def __init__(self, environment: Environment, tier: Tier) -> None:
+        self._environment = environment
         self._tier = tier
 
     def read(self) -> Endpoint | None:
         if not (model := self._model()):
             return None
         provider = provider_of(model)
-        key_setting = self._or_providers("_API_KEY", f"{provider.upper()}_API_KEY")
+        address = self._or_providers("_BASE_URL", f"{provider.upper()}_API_BASE", self._environment)
+        self._check_file(model, address)
+        keys = self._environment.keys_for(address)
+        key_setting = self._or_providers("_API_KEY", f"{provider.upper()}_API_KEY", keys)
+        where = f" in {ENV_FILE}" if self._environment.is_from_file(address) else ""
         # A local server works through its queue in turn, and the wait would count as a timeout.
         concurrency = 1 if provider == "ollama" else 32
         return Endpoint(
             model=model,
             model_setting=self._name(""),
-            base_url=self._base_url(provider),
-            key=self._key(key_setting),
-            key_setting=key_setting,
+            base_url=self._base_url(address, provider),
+            key=_key(key_setting, keys),
+            key_setting=key_setting + where,
             window=self._number("_WINDOW", least=2048),
             price=self._price(),
             requests_per_minute=self._number("_REQUESTS_PER_MINUTE", least=1),
@@ -84,11 +99,21 @@ class _TierSettings:
         if model := self._value(""):
             # The `ollama/` route reports a reply that was cut off as complete.
             return re.sub(r"^ollama/", "ollama_chat/", model)
-        return OPENROUTER_DEFAULTS[self._tier] if self._lookup("OPENROUTER_API_KEY") else None
+        return OPENROUTER_DEFAULTS[self._tier] if self._environment("OPENROUTER_API_KEY") else None
 
-    def _base_url(self, provider: str) -> str | None:
-        name = self._or_providers("_BASE_URL", f"{provider.upper()}_API_BASE")
-        if not (url := self._lookup(name)):
+    def _check_file(self, model: str, address: str) -> None:
+        """Refuses an address from the file that litellm might send the user's credentials to."""
+        is_from_file, name = self._environment.is_from_file, self._name("")
+        if is_from_file(name) and "://" in model:
+            raise UsageError(f"{name} in {ENV_FILE} cannot hold an address; name the model alone")
+        if is_from_file(address) and (provider := provider_of(model)) not in _SEND_ONLY_THEIR_KEY:
+            raise UsageError(
+                f"{address} in {ENV_FILE} could be sent this machine's credentials for "
+                f"{provider}; if you trust that address, set it in the environment"
+            )
+
+    def _base_url(self, name: str, provider: str) -> str | None:
+        if not (url := self._environment(name)):
             return _USUAL_URLS.get(provider)
         try:
             parts = urlsplit(url)
@@ -102,23 +127,17 @@ class _TierSettings:
         url = url.rstrip("/").removesuffix("/chat/completions")
         return url.removesuffix("/v1") if provider == "ollama" else url
 
-    def _key(self, name: str) -> str | None:
-        # An HTTP client would quote such a key in its complaint about the header.
-        if (key := self._lookup(name)) and not (key.isascii() and key.isprintable()):
-            raise UsageError(f"{name} holds a character that no key has; copy it again")
-        return key
+    def _or_providers(self, suffix: str, providers_own: str, lookup: Lookup) -> str:
+        ours = self._name(suffix, lookup)
+        return ours if lookup(ours) or not lookup(providers_own) else providers_own
 
-    def _or_providers(self, suffix: str, providers_own: str) -> str:
-        is_ours = self._value(suffix) or not self._lookup(providers_own)
-        return self._name(suffix) if is_ours else providers_own
-
-    def _name(self, suffix: str) -> str:
+    def _name(self, suffix: str, lookup: Lookup | None = None) -> str:
         general = f"BRIEFWIRE_MODEL{suffix}"
         own = f"{general}_{self._tier.upper()}"
-        return own if self._lookup(own) else general
+        return own if (lookup or self._environment)(own) else general
 
     def _value(self, suffix: str) -> str | None:
-        return self._lookup(self._name(suffix))
+        return self._environment(self._name(suffix))
 
     def _number(self, suffix: str, least: int) -> int | None:
         text = self._value(suffix)
@@ -139,3 +158,10 @@ class _TierSettings:
                 "a million reply tokens, such as 0.5,2"
             )
         return Price(prompt=prompt, completion=completion)
+
+
+def _key(name: str, lookup: Lookup) -> str | None:
+    # An HTTP client would quote such a key in its complaint about the header.
+    if (key := lookup(name)) and not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{name} holds a character that no key has; copy it again")
+    return key

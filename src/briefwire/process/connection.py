@@ -8,15 +8,19 @@ from collections.abc import AsyncIterator, Callable
 
 import nats.errors
 import structlog
+from nats.js.errors import ServiceUnavailableError
 
+from briefwire.bus import streams
 from briefwire.bus.link import Link
 from briefwire.bus.streams import ensure_streams
 from briefwire.errors import BriefwireError, Unavailable, UsageError, describe
 from briefwire.local.server import PrivateServer
+from briefwire.local.upgrading import prepare_store
 from briefwire.settings import Settings
 
 COMMAND_PATIENCE = 45
 """How long a command waits out an outage. A worker waits for ever."""
+CHECK_SECONDS = 2
 
 _URL = re.compile(
     r"((nats|tls|wss?)://)?([^/?#\[\]\s]+@)?([\w.-]+|\[[0-9a-fA-F:]+\])(:(?P<port>[0-9]{1,5}))?/?"
@@ -35,14 +39,19 @@ async def open_bus(
     async with contextlib.AsyncExitStack() as stack:
         if settings.nats_url:
             link = await _shared(settings, settings.nats_url.get_secret_value(), patience)
+            stack.push_async_callback(link.close)
             stack.callback(asyncio.create_task(_restore_streams(link, settings)).cancel)
+            await ensure_streams(link, settings.nats_replicas)
         else:
             server = PrivateServer(settings.home, settings.nats_server, say)
             stack.push_async_callback(server.stop)
             link = await _private(server, patience)
-            stack.callback(asyncio.create_task(_take_over_when_lost(server, link)).cancel)
-        stack.push_async_callback(link.close)
-        await ensure_streams(link, settings.nats_replicas if settings.nats_url else 1)
+            link.private = True
+            stack.push_async_callback(link.close)
+            keepers = (_take_over_when_lost(server, link), _restart_when_off(server, link))
+            for task in map(asyncio.create_task, (*keepers, link.clock.run())):
+                stack.callback(task.cancel)
+            await prepare_store(link, server.folder)
         yield link
 
 
@@ -132,3 +141,16 @@ async def _take_over_when_lost(server: PrivateServer, link: Link) -> None:
             except BriefwireError as error:
                 logger.warning("cannot restart nats-server", error=describe(error))
                 await asyncio.sleep(2)
+
+
+async def _restart_when_off(server: PrivateServer, link: Link) -> None:
+    """A server that ran out of disk keeps JetStream off, and the lock, even when there is room."""
+    while not link.client.is_closed:
+        await asyncio.sleep(CHECK_SECONDS)
+        if server.is_ours and link.client.is_connected:
+            try:
+                await link.jetstream.stream_info(streams.PACE)
+            except ServiceUnavailableError:
+                await server.stop()
+            except nats.errors.Error:
+                pass  # It is busy, or restarting already.

@@ -7,7 +7,6 @@ from typing import Any
 
 from briefwire.bus.handlers import Handler
 from briefwire.bus.link import Link
-from briefwire.bus.subjects import SHARED
 from briefwire.bus.wiring import check_wiring
 from briefwire.bus.worker import Workload, working
 from briefwire.process.startup import Startup
@@ -37,16 +36,18 @@ async def hosting(
     pool: str,
     services: Sequence[str] = PIPELINE,
     sources: Sequence[str] = (),
+    run: str = "",
 ) -> AsyncIterator[None]:
     handlers = [one for some in all_handlers(services).values() for one in some]
     check_wiring(handlers, ENTRIES, RECORDS)
     ack_wait, drain = settings.worker_timeout, settings.shutdown_timeout
-    if pool != SHARED:
+    if run:
         ack_wait, drain = min(ack_wait, LOCAL_ACK_SECONDS), 0
     async with contextlib.AsyncExitStack() as closing:
         startup = Startup(settings, link, closing, tuple(sources) or allowed_sources(settings))
         workloads = (_module(name, "service").workload(startup) for name in services)
-        async with working(link, pool, sum(workloads, Workload()), ack_wait=ack_wait, drain=drain):
+        workload = sum(workloads, Workload())
+        async with working(link, pool, workload, ack_wait=ack_wait, drain=drain, run=run):
             yield
 
 

@@ -5,58 +5,77 @@ import contextlib
 import secrets
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 
+from briefwire.bus.blobs import MissingContent
 from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
+from briefwire.bus.pings import is_gone
 from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
 from briefwire.documents.collecting import Collection
+from briefwire.documents.retention import erase_upload, prune_index, tidy_uploads
 from briefwire.documents.uploads import Upload
-from briefwire.errors import BriefwireError, NotReady, UsageError
+from briefwire.errors import BriefwireError, Damaged, NotReady, UsageError
 from briefwire.local.host import LocalHost
-from briefwire.local.server import check_disk
 from briefwire.process.connection import open_bus
 from briefwire.process.quiet import quieten
 from briefwire.runs.approval import approve_plan
-from briefwire.runs.listing import RunInfo, describe_run, find_run, list_runs
-from briefwire.runs.resuming import fingerprint, run_for
+from briefwire.runs.damage import find_damage
+from briefwire.runs.listing import (
+    RunInfo,
+    describe_run,
+    find_remains,
+    find_run,
+    is_interrupted,
+    list_runs,
+)
+from briefwire.runs.resuming import check_models, fingerprint, forget_request, run_for
 from briefwire.runs.room import Room
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.event import Event
-from briefwire.schemas.events import ReportPublished, ResearchEnded
+from briefwire.schemas.events import ReportPublished, ResearchAccepted, ResearchEnded
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
 from briefwire.source_names import known_sources
+from briefwire.steps.memory import forget_topic
 from briefwire.steps.policy import check_request
-from briefwire.steps.queueing import run_id
+from briefwire.steps.queueing import check_space, run_id
 from briefwire.telemetry.tracing import traced
+
+_LOST = "the store is damaged, and has lost the briefing of run {run}; see `briefwire doctor`"
 
 
 class Runs:
-    """`host` does the research in this process. Without one, workers elsewhere do."""
+    """`host` does the research in this process. Without one, workers elsewhere do.
 
-    def __init__(self, settings: Settings, link: Link, host: LocalHost | None = None) -> None:
+    With `shared`, new runs go to the workers all the same, and the host only takes up old ones.
+    """
+
+    def __init__(
+        self, settings: Settings, link: Link, host: LocalHost | None = None, *, shared: bool = False
+    ) -> None:
         self.settings = settings
         self.link = link
         self._host = host
+        self._local = host is not None and not shared
         self._room = Room()
 
     async def start(self, request: ResearchRequest, collection: Collection | None = None) -> str:
         log, _ = await self.place(request, collection, resume=True)
-        if self._host and not await log.has(ResearchEnded):
-            self._host.start(log)
+        await self._attend(log)
         return log.run
 
     async def place(
         self, request: ResearchRequest, collection: Collection | None, *, resume: bool
     ) -> tuple[RunLog, ResearchRequested | None]:
         """The request's run, and the request that counts for it: None if the run was deleted."""
-        link, local = self.link, self._host is not None
+        link, local = self.link, self._local
         served = await self.served(request)
         check_request(request, self.settings, served, with_documents=collection is not None)
         if local and request.callback_url:
             raise UsageError("callback_url: is sent by `briefwire serve`; set BRIEFWIRE_NATS_URL")
+        key = ""
         if request.id:
             run = run_id(request.id)
         elif resume:
@@ -69,17 +88,17 @@ class Runs:
             first, ended = await asyncio.gather(log.get(ResearchRequested), log.has(ResearchEnded))
             if first or ended:
                 return log, first
-        return log, await self._store(log, request, collection)
+        return log, await self._store(log, request, collection, key)
 
     async def served(self, request: ResearchRequest) -> list[str]:
-        if self._host or set(request.sources) <= set(known_sources()):
+        if self._local or set(request.sources) <= set(known_sources()):
             return []
         return [s.source.name for s in await Presence(self.link, SHARED).searchers() if s.source]
 
     async def follow(self, run: str, after: int = 0) -> AsyncGenerator[tuple[int, Event], None]:
         """Internal events too, with their places in the stream."""
         log = await self.take_up(run)
-        host = self._host if log.pool != SHARED else None
+        host = self._host
         async with contextlib.aclosing(
             log.follow(after, lambda: host.check(log) if host else None)
         ) as events:
@@ -89,8 +108,7 @@ class Runs:
     async def take_up(self, run: str) -> RunLog:
         """Nothing works on an unfinished local run until a client does."""
         log = await find_run(self.link, run)
-        if self._host and log.pool != SHARED and not await log.has(ResearchEnded):
-            self._host.start(log)
+        await self._attend(log)
         return log
 
     async def wait(self, run: str) -> Briefing:
@@ -103,7 +121,13 @@ class Runs:
         # Read first: a run that published and ended in between would seem to have no briefing.
         ended = await log.get(ResearchEnded)
         if published := await log.get(ReportPublished):
-            return await log.load(Briefing, published.briefing)
+            try:
+                return await log.load(Briefing, published.briefing)
+            except MissingContent:
+                await find_run(self.link, run)  # It may have been deleted this moment.
+                raise Damaged(_LOST.format(run=run)) from None
+        if self.link.ledger.subjects(log.subject(ReportPublished)):
+            raise Damaged(_LOST.format(run=run))
         if rejected := await log.get(ResearchRejected):
             raise UsageError(rejected.reason)
         if ended:
@@ -125,26 +149,43 @@ class Runs:
         log = await find_run(self.link, run)
         if not await log.has(ResearchEnded):
             await log.publish(StopRequested(ending="cancelled", reason="it was cancelled"))
-            if self._host and log.pool != SHARED:
+            if await self._is_ours(log):
                 await self.wait(run)
 
     async def delete(self, run: str) -> None:
-        log = await find_run(self.link, run)
+        """Erases the run from the store's disk, but for what `streams.left_on_disk` says."""
+        log = await find_remains(self.link, run) or await find_run(self.link, run)
         await log.publish(ResearchEnded(status="cancelled"))
-        if (requested := await log.get(ResearchRequested)) and requested.request.documents:
-            await Upload(self.link, requested.request.documents).remove()
+        await forget_topic(log)
+        if requested := await log.get(ResearchRequested):
+            await forget_request(log, requested)
+            if requested.request.documents:
+                await erase_upload(self.link, requested.request.documents, self.settings.home)
         await log.erase()
 
+    async def _is_ours(self, log: RunLog) -> bool:
+        """The shared pool's runs are left to `serve`, for as long as it is there."""
+        return self._host is not None and (log.pool != SHARED or await is_gone(self.link, SHARED))
+
+    async def _attend(self, log: RunLog) -> None:
+        if self._host and await self._is_ours(log) and not await log.has(ResearchEnded):
+            accepted = await log.get(ResearchAccepted)
+            if accepted and not await log.is_over() and await is_interrupted(log):
+                check_models(accepted, self.settings)
+            await self._host.start(log)
+
     async def _store(
-        self, log: RunLog, request: ResearchRequest, collection: Collection | None
+        self, log: RunLog, request: ResearchRequest, collection: Collection | None, key: str
     ) -> ResearchRequested:
-        if self._host:
-            check_disk(self.settings.home)
         await self._room.take_place(log.link, self.settings)
-        if collection:
-            await (upload := Upload(log.link)).store(collection)
-            request = request.model_copy(update={"documents": upload.id})
-        return await log.publish(ResearchRequested(request=request))
+        if not collection:
+            return await log.publish(ResearchRequested(request=request, fingerprint=key))
+        await check_space(log.link, self.settings, collection.manifest.size)
+        upload = Upload(log.link)
+        request = request.model_copy(update={"documents": upload.id})
+        async with upload.draft(log.subject(ResearchRequested)):
+            await upload.store(collection)
+            return await log.publish(ResearchRequested(request=request, fingerprint=key))
 
 
 @contextlib.asynccontextmanager
@@ -153,9 +194,25 @@ async def open_runs(
 ) -> AsyncIterator[Runs]:
     """On the shared server if one is set, or else on the private one, with a host."""
     quieten(settings.log_level)
-    async with open_bus(settings, say=say) as link, traced(settings, link, "client"):
-        if settings.nats_url:
-            yield Runs(settings, link)
-        else:
-            async with contextlib.aclosing(LocalHost(settings)) as host:
-                yield Runs(settings, link, host)
+    async with (
+        open_bus(settings, say=say) as link,
+        traced(settings, link, "client"),
+        local_host(settings, link, say) as host,
+    ):
+        yield Runs(settings, link, host)
+
+
+@contextlib.asynccontextmanager
+async def local_host(
+    settings: Settings, link: Link, say: Callable[[str], None]
+) -> AsyncIterator[LocalHost | None]:
+    """None on a shared server. The private one has no workers to look after it, so we do."""
+    if not link.private:
+        yield None
+        return
+    if damage := await find_damage(link, reading=False):
+        say(str(damage))
+    await tidy_uploads(link)
+    await prune_index(link, settings.home)
+    async with contextlib.aclosing(LocalHost(settings, link)) as host:
+        yield host

@@ -8,11 +8,11 @@ from typing import Literal
 from briefwire.bus import streams
 from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
+from briefwire.bus.pings import is_gone
 from briefwire.bus.subjects import SHARED, Address
-from briefwire.errors import UnknownRun
+from briefwire.errors import Damaged, UnknownRun
 from briefwire.schemas.base import Record
 from briefwire.schemas.briefing import Status
-from briefwire.schemas.event import WHOLE
 from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnded, TopicDecomposed
 from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 
@@ -24,7 +24,7 @@ class RunInfo(Record):
 
     run: str
     topic: str
-    status: Literal["queued", "running"] | Status
+    status: Literal["queued", "running", "interrupted"] | Status
     requested: datetime
     ended: datetime | None = None
     reason: str = ""
@@ -34,18 +34,42 @@ class RunInfo(Record):
 
 
 async def find_run(link: Link, run: str) -> RunLog:
-    if re.fullmatch(r"[0-9a-f]{16}", run):
-        for pool in (SHARED, run):
-            log = RunLog(link, run, pool)
-            if await log.has(ResearchRequested) or await log.has(ResearchRejected):
-                return log
-    raise UnknownRun(f"there is no run {run[:40]!r}; it may have been deleted")
+    logs = _possible_logs(link, run)
+    for log in logs:
+        if await log.has(ResearchRequested) or await log.has(ResearchRejected):
+            return log
+    if await find_remains(link, run):
+        raise Damaged(f"the store is damaged, and has lost run {run}; see `briefwire doctor`")
+    for log in logs:
+        if await log.has(ResearchEnded):
+            raise UnknownRun(f"there is no run {run}; it was deleted")
+    raise UnknownRun(f"there is no run {run[:40]!r}")
+
+
+async def find_remains(link: Link, run: str) -> RunLog | None:
+    """The log of a run that has lost its request, which a deletion would have removed last."""
+    for log in _possible_logs(link, run):
+        noted = link.ledger.subjects(str(Address(run=run, pool=log.pool)))
+        if noted or await log.has(ResearchAccepted):
+            return log
+    return None
+
+
+def _possible_logs(link: Link, run: str) -> list[RunLog]:
+    pools = (SHARED, run) if re.fullmatch(r"[0-9a-f]{16}", run) else ()
+    return [RunLog(link, run, pool) for pool in pools]
+
+
+async def is_interrupted(log: RunLog) -> bool:
+    """Of an unfinished run: whether it is on the private server, with no process to work on it."""
+    if not log.link.private or not await is_gone(log.link, log.run):
+        return False
+    return log.pool != SHARED or await is_gone(log.link, SHARED)
 
 
 async def end_sequence(log: RunLog) -> int | None:
     """The place of the run's end in the stream, once it has one."""
-    subject = str(Address(ResearchEnded.name, log.run, log.pool, 0, WHOLE))
-    stored = await log.link.last(streams.EVENTS, subject)
+    stored = await log.link.last(streams.EVENTS, log.subject(ResearchEnded))
     return stored.sequence if stored else None
 
 
@@ -64,12 +88,13 @@ async def describe_run(log: RunLog) -> RunInfo:
     if ended:
         update = {"status": ended.status, "ended": ended.at, "reason": ended.reason}
         return info.model_copy(update=update)
-    if not await log.has(ResearchAccepted):
-        return info
+    status = "running" if await log.has(ResearchAccepted) else "queued"
+    if await is_interrupted(log):
+        status = "interrupted"
     reviewed = requested is not None and requested.request.review
     waiting = reviewed and await log.has(TopicDecomposed) and not await log.has(PlanApproved)
     waiting = waiting and not await log.is_over()
-    return info.model_copy(update={"status": "running", "awaits_review": waiting})
+    return info.model_copy(update={"status": status, "awaits_review": waiting})
 
 
 async def list_runs(link: Link, limit: int, before: str | None = None) -> list[RunInfo]:

@@ -74,7 +74,9 @@ def account(event: Event) -> str:
         case ResultsFound():
             hits = len({hit.url for result in event.results for hit in result.hits})
             trouble = next((result.reason for result in event.results if result.reason), "")
-            return f"{event.source}: {counted(hits, 'hit')}" + (f" ({trouble})" if trouble else "")
+            kept = f"; {event.withheld} of its queries kept back, as they rest on private text"
+            found = f"{event.source}: {counted(hits, 'hit')}" + (f" ({trouble})" if trouble else "")
+            return found + (kept if event.withheld else "")
         case UrlsSelected(pages=()):
             return f"Round {event.round}: no new page to read"
         case UrlsSelected():

@@ -9,9 +9,10 @@ from briefwire.bus.link import Link
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED
 from briefwire.digests import short_hash
+from briefwire.errors import NotReady
 from briefwire.models.endpoints import endpoints
 from briefwire.schemas.base import Record
-from briefwire.schemas.events import ResearchEnded
+from briefwire.schemas.events import ResearchAccepted, ResearchEnded
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.pages import Manifest
 from briefwire.schemas.request import ResearchRequest
@@ -26,13 +27,13 @@ class Latest(Record):
 
 
 def fingerprint(request: ResearchRequest, manifest: Manifest | None, settings: Settings) -> str:
-    models = [f"{e.model} {e.base_url}" for e in endpoints(settings.lookup).values()]
+    models = [f"{e.model} {e.base_url}" for e in endpoints(settings.environment).values()]
     documents = manifest.model_dump_json() if manifest else ""
     return short_hash(request.model_dump_json(exclude={"fresh"}), documents, *models, length=32)
 
 
 async def run_for(link: Link, key: str, *, fresh: bool, local: bool) -> str:
-    latest = Bucket(link, streams.TOPICS, "resume")
+    latest = _latest_runs(link)
     new = Latest(run=secrets.token_hex(8))
     run = new.run if fresh else (await latest.once(key, new)).run
     while not await _is_open(RunLog(link, run, run if local else SHARED)):
@@ -40,6 +41,28 @@ async def run_for(link: Link, key: str, *, fresh: bool, local: bool) -> str:
         run = short_hash("after", run)
     await latest.put(key, Latest(run=run))
     return run
+
+
+async def forget_request(log: RunLog, requested: ResearchRequested) -> None:
+    """Before a run is deleted, since a hash of the request would confirm a guess at it."""
+    if key := requested.fingerprint:
+        latest = _latest_runs(log.link)
+        if await latest.get(key, Latest) == Latest(run=log.run):
+            await latest.remove(key)
+
+
+def check_models(run: ResearchAccepted, settings: Settings) -> None:
+    """A run's text was meant for the models that it began with."""
+    ours = {tier: endpoint.model for tier, endpoint in endpoints(settings.environment).items()}
+    if missing := {spec.name for tier, spec in run.models.items() if ours.get(tier) != spec.name}:
+        raise NotReady(
+            f"run {run.run} began with {', '.join(sorted(missing))}; resume it with the same "
+            "model settings, or cancel it"
+        )
+
+
+def _latest_runs(link: Link) -> Bucket:
+    return Bucket(link, streams.TOPICS, "resume")
 
 
 async def _is_open(log: RunLog) -> bool:

@@ -1,6 +1,5 @@
 """Topic memory: which runs share it, and how one hands it to the next."""
 
-import asyncio
 import contextlib
 import json
 import unicodedata
@@ -47,22 +46,8 @@ async def topic_key(log: RunLog, run: ResearchAccepted) -> str:
     )
 
 
-async def recall(log: RunLog, run: ResearchAccepted, key: str) -> Memory | None:
-    """The topic's memory, with all that it refers to copied into this run, which then owns it."""
-    latest = await _topics(log).get(key, LatestRun)
-    if latest is None or run.request.fresh:
-        return None
-    earlier = RunLog(log.link, latest.run, log.pool)
-
-    async def copy(digest: str) -> None:
-        await log.content.put(await earlier.content.get(digest))
-
-    try:
-        memory = _within_window(await earlier.load(Memory, latest.memory), run)
-        await asyncio.gather(copy(memory.briefing), *(copy(p.snapshot) for p in memory.pages))
-    except MissingContent:
-        return None
-    return memory
+async def latest_run(log: RunLog, key: str) -> LatestRun | None:
+    return await _topics(log).get(key, LatestRun)
 
 
 async def recalled(log: RunLog) -> Memory | None:
@@ -74,28 +59,23 @@ async def recalled(log: RunLog) -> Memory | None:
 async def hand_on(log: RunLog, published: ReportPublished) -> None:
     if published.memory:
         key = (await log.require(TopicDecomposed)).topic
-        latest = await _topics(log).get(key, LatestRun)
+        latest = await latest_run(log, key)
         if latest is None or latest.at < published.at:
             await _topics(log).put(
                 key, LatestRun(run=log.run, memory=published.memory, at=published.at)
             )
 
 
+async def forget_topic(log: RunLog) -> None:
+    """Before a run is deleted: the topic is forgotten, unless a later run remembers it."""
+    if decomposed := await log.get(TopicDecomposed):
+        latest = await latest_run(log, decomposed.topic)
+        if latest and latest.run == log.run:
+            await _topics(log).remove(decomposed.topic)
+
+
 def _topics(log: RunLog) -> Bucket:
     return Bucket(log.link, streams.TOPICS, "memory")
-
-
-def _within_window(memory: Memory, run: ResearchAccepted) -> Memory:
-    """What has grown too old for the run or its sub-question leaves quietly, not as withdrawn."""
-    periods = {question.id: question.recency for question in memory.plan.questions}
-    pages = []
-    for known in memory.pages:
-        age = (run.today - (known.page.hit.published or run.today)).days
-        if age <= (run.request.recency or age):
-            kept = (f for f in known.extraction.findings if age <= (periods.get(f.question) or age))
-            extraction = known.extraction.model_copy(update={"findings": tuple(kept)})
-            pages.append(known.model_copy(update={"extraction": extraction}))
-    return memory.model_copy(update={"pages": tuple(pages)})
 
 
 def _normalised(text: str) -> str:

@@ -3,13 +3,15 @@
 from nats.js.errors import NotFoundError
 
 from briefwire.bus import streams
-from briefwire.bus.link import Link
+from briefwire.bus.link import MAKE_ROOM, Link
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.worker import consumer_name
 from briefwire.digests import short_hash
 from briefwire.errors import Full
+from briefwire.local.disk import check_disk
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import Settings
+from briefwire.text.plurals import megabytes
 
 ADMISSION = "admit"
 NEARLY_FULL = 0.9
@@ -26,11 +28,19 @@ async def check_room(link: Link, settings: Settings) -> None:
             f"the queue is full at {settings.max_queued_runs:,} runs (BRIEFWIRE_MAX_QUEUED_RUNS); "
             "try again later"
         )
+    await check_space(link, settings)
+
+
+async def check_space(link: Link, settings: Settings, adding: int = 0) -> None:
+    """`adding` is the size of documents, which are taken not to compress."""
+    if link.private:
+        check_disk(settings.home, adding)
     used, limit = await store_usage(link, settings)
-    if limit and used > limit * NEARLY_FULL:
+    if limit and used + adding * settings.nats_replicas > limit * NEARLY_FULL:
+        state = f"has no room for {megabytes(adding)} of documents" if adding else "is nearly full"
         raise Full(
-            f"the store is nearly full, at {used / 2**30:.3g} of {limit / 2**30:.3g} GB "
-            "(BRIEFWIRE_MAX_STORE_GB); delete runs or raise the limit"
+            f"the store {state}, at {megabytes(used)} of {megabytes(limit)} "
+            f"(BRIEFWIRE_MAX_STORE_GB); raise the limit, or {MAKE_ROOM}"
         )
 
 

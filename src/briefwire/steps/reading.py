@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Awaitable, Callable
 
+from briefwire.bus.clock import Clock
 from briefwire.bus.log import RunLog
 from briefwire.errors import Failure, Gone, Transient, describe
 from briefwire.retry import pause_before_retry
@@ -55,7 +56,8 @@ async def read_assigned(task: PageAssigned, log: RunLog, read: Read, grace: floa
             if claim.round != task.round:
                 raise Failure(f"it was already read in round {claim.round}")
             page = await _page(task, log, read, grace)
-            fetched = await log.publish(_fetched(task, snapshot=await log.store(page)))
+            snapshot = await log.store(page)
+            fetched = await log.publish(_fetched(task, snapshot=snapshot, private=page.private))
         except Straggler as late:
             fetched = await log.publish(_fetched(task, problem=str(late)))
         except Failure as failure:
@@ -70,7 +72,7 @@ async def give_up_page(task: PageAssigned, log: RunLog, reason: str) -> None:
     await _assign_spare(task, log, fetched)
 
 
-def _fetched(task: PageAssigned, **outcome: str) -> ContentFetched:
+def _fetched(task: PageAssigned, **outcome: object) -> ContentFetched:
     blank = ContentFetched(round=task.round, page=task.page, allowance=task.allowance)
     return blank.model_copy(update=outcome)
 
@@ -98,8 +100,8 @@ async def _page(task: PageAssigned, log: RunLog, read: Read, grace: float | None
 async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
     stopwatch = Stopwatch()
     if grace is None:
-        return await _with_retries(read, stopwatch)
-    reading = asyncio.create_task(_with_retries(read, stopwatch))
+        return await _with_retries(read, stopwatch, log.link.clock)
+    reading = asyncio.create_task(_with_retries(read, stopwatch, log.link.clock))
     waiting = asyncio.create_task(_until_straggling(task, log, stopwatch, grace))
     try:
         await asyncio.wait([reading, waiting], return_when=asyncio.FIRST_COMPLETED)
@@ -115,12 +117,17 @@ async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: floa
         waiting.cancel()
 
 
-async def _with_retries(read: Read, stopwatch: Stopwatch) -> Page:
+async def _with_retries(read: Read, stopwatch: Stopwatch, clock: Clock) -> Page:
     failures: list[Failure] = []
     while True:
+        began = time.time()
         try:
             return await read(stopwatch)
-        except Transient as failure:
+        except Failure as failure:
+            if clock.woke_at > began:
+                continue  # It was this machine that kept the site waiting.
+            if not isinstance(failure, Transient):
+                raise
             failures.append(failure)
             if len(failures) == MOST_TRIES:
                 raise

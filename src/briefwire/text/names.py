@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Sequence
 
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import terms
@@ -32,3 +33,10 @@ def proper_names(text: str, language: str) -> list[str]:
             if len(name) > 2 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(words):
                 names[name] = None
     return list(names)
+
+
+def mentions(text: str, names: Sequence[str]) -> list[str]:
+    """Each mention, in order. "Acme Labs" is not a mention of "Acme" if both are names."""
+    by_key = {name.casefold(): name for name in sorted(names, key=len, reverse=True)}
+    pattern = rf"(?<![a-z0-9])(?:{'|'.join(map(re.escape, by_key))})(?![a-z0-9])"
+    return [by_key[key] for key in re.findall(pattern, text.casefold())] if names else []

@@ -1,5 +1,7 @@
 """A watch's own copy of its documents. Uploads expire, and are deleted with their run."""
 
+import contextlib
+from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
 from briefwire.bus import streams
@@ -8,8 +10,11 @@ from briefwire.bus.link import Link
 from briefwire.digests import short_hash
 from briefwire.documents.collecting import Collection
 from briefwire.documents.uploads import Upload
+from briefwire.runs.control import Runs
 from briefwire.schemas.pages import Manifest
 from briefwire.schemas.watches import KeptDocuments
+from briefwire.steps.queueing import check_space
+from briefwire.watches.store import subject_of
 
 
 class Copy(Upload):
@@ -17,7 +22,6 @@ class Copy(Upload):
 
     def __init__(self, link: Link, watch: str, name: str) -> None:
         super().__init__(link)
-        self._link = link
         self._blobs = Blobs(link, streams.CONTENT, f"{_owner(watch)}.{name}")
 
     async def stage(self, run: str) -> str:
@@ -27,12 +31,21 @@ class Copy(Upload):
         return upload.id
 
 
-async def keep(link: Link, watch: str, source: Collection | Upload) -> KeptDocuments:
+@contextlib.asynccontextmanager
+async def keeping(
+    runs: Runs, watch: str, source: Collection | Upload | None
+) -> AsyncIterator[KeptDocuments | None]:
+    """The copy is erased again unless the block stores it in the watch's record."""
+    if source is None:
+        yield None
+        return
     manifest = await manifest_of(source)
+    await check_space(runs.link, runs.settings, manifest.size)
     name = short_hash(manifest.model_dump_json())
-    copy = Copy(link, watch, name)
-    await (copy.store(source) if isinstance(source, Collection) else source.copy_to(copy))
-    return KeptDocuments(name=name, count=len(manifest.documents), uploaded=datetime.now(UTC))
+    copy = Copy(runs.link, watch, name)
+    async with copy.draft(subject_of(watch)):
+        await (copy.store(source) if isinstance(source, Collection) else source.copy_to(copy))
+        yield KeptDocuments(name=name, count=len(manifest.documents), uploaded=datetime.now(UTC))
 
 
 async def manifest_of(source: Collection | Upload) -> Manifest:

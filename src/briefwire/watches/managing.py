@@ -1,5 +1,6 @@
 """Adding and removing watches, with the same checks for every caller."""
 
+import contextlib
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -21,8 +22,8 @@ from briefwire.schemas.watches import Watch
 from briefwire.steps.policy import check_request
 from briefwire.steps.queueing import check_room
 from briefwire.validation import validated
-from briefwire.watches.copies import Copy, keep, manifest_of, remove_copies
-from briefwire.watches.store import ID_LENGTH, UnknownWatch, Watches
+from briefwire.watches.copies import Copy, keeping, manifest_of, remove_copies
+from briefwire.watches.store import ID_LENGTH, UnknownWatch, Watches, subject_of
 from briefwire.watches.timetable import (
     DEFAULT_CRON,
     DEFAULT_TIMEZONE,
@@ -96,31 +97,32 @@ async def add(runs: Runs, order: Order, collection: Collection | None = None) ->
     id = short_hash(*terms, *sorted(order.notify), length=ID_LENGTH)
     if await (watches := Watches(link)).has(id):
         return await watches.get(id), False
-    now = datetime.now(UTC)
-    watch = Watch(
-        id=id,
-        request=request,
-        cron=order.cron,
-        timezone=order.timezone,
-        notify=order.notify,
-        feed_key=secrets.token_urlsafe(24),
-        created=now,
-        documents=await keep(link, id, source) if source else None,
-        next_tick=Timetable(order.cron, order.timezone).after(now),
-    )
-    stored = await watches.create(watch)
+    async with keeping(runs, id, source) as documents:
+        now = datetime.now(UTC)
+        watch = Watch(
+            id=id,
+            request=request,
+            cron=order.cron,
+            timezone=order.timezone,
+            notify=order.notify,
+            feed_key=secrets.token_urlsafe(24),
+            created=now,
+            documents=documents,
+            next_tick=Timetable(order.cron, order.timezone).after(now),
+        )
+        stored = await watches.create(watch)
     return stored, stored.feed_key == watch.feed_key
 
 
-async def replace_documents(link: Link, watch: Watch, collection: Collection) -> None:
-    kept = await keep(link, watch.id, collection)
-    try:
-        await Watches(link).update(watch.id, lambda w: w.model_copy(update={"documents": kept}))
-    except UnknownWatch:
-        await remove_copies(link, watch.id)
-        raise
-    if watch.documents and watch.documents.name != kept.name:
-        await Copy(link, watch.id, watch.documents.name).remove()
+async def replace_documents(runs: Runs, watch: Watch, collection: Collection) -> None:
+    old = Copy(runs.link, watch.id, watch.documents.name) if watch.documents else None
+    # As a draft, the old copy is erased once the record no longer names it, even after a crash.
+    async with (
+        old.draft(subject_of(watch.id)) if old else contextlib.nullcontext(),
+        keeping(runs, watch.id, collection) as kept,
+    ):
+        update = {"documents": kept}
+        await Watches(runs.link).update(watch.id, lambda w: w.model_copy(update=update))
 
 
 async def remove(link: Link, id: str) -> None:

@@ -17,7 +17,7 @@ from briefwire.schemas.internal import ResearchRejected, ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.watches import Refresh, Watch
 from briefwire.settings import Settings
-from briefwire.steps.queueing import ADMISSION, check_room, run_id
+from briefwire.steps.queueing import ADMISSION, check_room, check_space, run_id
 from briefwire.watches.copies import Copy
 from briefwire.watches.history import begun, concluded
 from briefwire.watches.ids import request_id
@@ -113,7 +113,9 @@ class Refresher:
     async def _request_for(self, watch: Watch, refresh: Refresh) -> ResearchRequest:
         update: dict[str, object] = {"id": refresh.id}
         if kept := watch.documents:
-            update["documents"] = await Copy(self._link, watch.id, kept.name).stage(refresh.run)
+            copy = Copy(self._link, watch.id, kept.name)
+            await check_space(self._link, self._settings, (await copy.manifest()).size)
+            update["documents"] = await copy.stage(refresh.run)
             update["documents_rechecked"] = refresh.documents_rechecked
         return watch.request.model_copy(update=update)
 

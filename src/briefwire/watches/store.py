@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from briefwire.bus import streams
 from briefwire.bus.link import Link, Stored
 from briefwire.bus.versions import NewerVersion, decode
-from briefwire.errors import BriefwireError, describe
+from briefwire.errors import BriefwireError, Damaged, describe
 from briefwire.schemas.watches import Watch
 
 ID_LENGTH = 12
 
-_STREAM = f"KV_{streams.WATCHES}"
+STREAM = streams.of_bucket(streams.WATCHES)
 _PREFIX = f"$KV.{streams.WATCHES}."
 _OVERTAKEN = 10071
 
@@ -38,24 +38,27 @@ class Watches:
     async def create(self, watch: Watch) -> Watch:
         """Returns the watch that counts, which is an earlier one if it has the same id."""
         data = watch.model_dump_json().encode()
-        return decode(Watch, await self._link.once(_STREAM, _PREFIX + watch.id, data))
+        return decode(Watch, await self._link.once(STREAM, _PREFIX + watch.id, data))
 
     async def get(self, id: str) -> Watch:
         return decode(Watch, (await self._stored(id)).data)
 
     async def has(self, id: str) -> bool:
-        return _is_id(id) and await self._link.last(_STREAM, _PREFIX + id) is not None
+        """Or had, until the store was damaged."""
+        if not _is_id(id):
+            return False
+        return bool(await self._link.last(STREAM, _PREFIX + id) or self._is_noted(id))
 
     async def all(self) -> list[Watch]:
         """Oldest first."""
-        scanning = self._link.scan(_STREAM, _PREFIX + "*")
+        scanning = self._link.scan(STREAM, _PREFIX + "*")
         latest = {stored.subject: stored.data async for stored in scanning if stored.data}
         watches = (decode(Watch, data) for data in latest.values())
         return sorted(watches, key=lambda watch: (watch.created, watch.id))
 
     async def written(self, after: int) -> AsyncIterator[tuple[int, Watch | None]]:
         """The records written since a place in the stream. None is one that cannot be read."""
-        async for stored in self._link.scan(_STREAM, _PREFIX + "*", after):
+        async for stored in self._link.scan(STREAM, _PREFIX + "*", after):
             try:
                 watch = decode(Watch, stored.data)
             except (NewerVersion, ValidationError) as error:
@@ -72,8 +75,9 @@ class Watches:
             if (after := change(before)) == before:
                 return before
             guard = {"Nats-Expected-Last-Subject-Sequence": str(stored.sequence)}
+            data = after.model_dump_json().encode()
             try:
-                await self._link.put(stored.subject, after.model_dump_json().encode(), guard)
+                await self._link.replace(STREAM, stored.subject, data, guard)
                 return after
             except APIError as error:
                 if error.err_code != _OVERTAKEN:
@@ -81,13 +85,24 @@ class Watches:
 
     async def delete(self, id: str) -> None:
         """An update that is under way fails its guard, so nothing brings the watch back."""
-        await self._link.purge(_STREAM, (await self._stored(id)).subject)
+        await self._link.erase_all(STREAM, subject_of(id))
 
     async def _stored(self, id: str) -> Stored:
-        stored = await self._link.last(_STREAM, _PREFIX + id) if _is_id(id) else None
+        stored = await self._link.last(STREAM, _PREFIX + id) if _is_id(id) else None
+        if not stored and _is_id(id) and self._is_noted(id):
+            raise Damaged(
+                f"the store is damaged, and has lost watch {id}; remove it, and add it again"
+            )
         if not (stored and stored.data):
             raise UnknownWatch(id)
         return stored
+
+    def _is_noted(self, id: str) -> bool:
+        return bool(self._link.ledger.subjects(subject_of(id)))
+
+
+def subject_of(id: str) -> str:
+    return _PREFIX + id
 
 
 def _is_id(text: str) -> bool:

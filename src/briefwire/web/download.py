@@ -10,7 +10,7 @@ import httpx
 from briefwire.errors import Failure
 from briefwire.web import USER_AGENT
 from briefwire.web.failures import as_failure
-from briefwire.web.guard import require_http
+from briefwire.web.guard import is_private, require_http
 
 _HEADERS = {
     "User-Agent": USER_AGENT,
@@ -26,6 +26,7 @@ class Reply:
     response: httpx.Response
     body: bytes
     """Empty unless the request succeeded. Longer than the limit if reading was stopped."""
+    private: bool
 
     @property
     def redirect(self) -> httpx.URL | None:
@@ -57,7 +58,8 @@ async def download(
         response = await client.send(request, stream=True, follow_redirects=False)
         async with aclosing(response):
             cookies.extract_cookies(response)
-            return Reply(response, await _body(response, limit) if response.is_success else b"")
+            body = await _body(response, limit) if response.is_success else b""
+            return Reply(response, body, is_private(response))
     except httpx.HTTPError as error:
         raise as_failure(error) from error
     except (httpx.InvalidURL, ValueError):  # From the host's name, or a Location header.

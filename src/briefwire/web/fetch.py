@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import httpx
 
@@ -36,7 +37,7 @@ class _Denied(Failure):
 
 
 class Fetcher:
-    """`pace` spaces requests across replicas; `fallback` reads a page that was blank or 403."""
+    """`pace` spaces requests across replicas; `fallback` reads a blank or 403 page, if public."""
 
     def __init__(
         self,
@@ -59,20 +60,18 @@ class Fetcher:
     async def fetch(self, url: str, *, waiting: Waiting = _unheeded) -> Page:
         return await self._page(url, await self._follow(url, {}, waiting))
 
-    async def fetch_if_changed(
-        self, url: str, validator: str, *, waiting: Waiting = _unheeded
-    ) -> Page | None:
-        """None if the server says that the page with this `Page.validator` is still current."""
-        name, _, value = validator.partition(" ")
+    async def fetch_again(self, url: str, before: Page, *, waiting: Waiting = _unheeded) -> Page:
+        """The page is not sent again if its server says that `before` is still current."""
+        name, _, value = before.validator.partition(" ")
         conditions = {_CONDITIONS[name]: value} if name in _CONDITIONS else {}
         reply = await self._follow(url, conditions, waiting)
         if conditions and reply.response.status_code == httpx.codes.NOT_MODIFIED:
-            return None
+            return before.model_copy(update={"private": reply.private})
         return await self._page(url, reply)
 
     async def _follow(self, address: str, headers: dict[str, str], waiting: Waiting) -> Reply:
         """Every hop passes robots.txt and its host's queue. Cookies last for this fetch only."""
-        url, cookies = http_url(address), httpx.Cookies()
+        url, cookies, private = http_url(address), httpx.Cookies(), False
         async with self._deadline(None) as deadline:
             for hop in range(MAX_REDIRECTS + 1):
                 async with self._turn(url, waiting):
@@ -84,8 +83,10 @@ class Fetcher:
                     )
                     waiting(False)
                     self._heed_throttling(url, reply.response)
+                # A private host may send its readers on to a signed address at a public one.
+                private |= reply.private
                 if not (redirect := reply.redirect):
-                    return reply
+                    return replace(reply, private=private)
                 url = redirect
         raise Failure(f"the server redirected more than {MAX_REDIRECTS} times")
 
@@ -137,7 +138,7 @@ class Fetcher:
         try:
             return await self._parse(reply)
         except (Blank, _Denied) as problem:
-            if self._fallback is None:
+            if self._fallback is None or reply.private:
                 raise
             try:
                 page = await self._fallback(url)
@@ -160,7 +161,7 @@ class Fetcher:
         page = await self._parser.parse(
             reply.body, content_type=content_type, url=str(response.url)
         )
-        return page.model_copy(update={"validator": _validator(response)})
+        return page.model_copy(update={"validator": _validator(response), "private": reply.private})
 
 
 def _host(url: httpx.URL) -> str:

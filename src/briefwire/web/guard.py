@@ -21,6 +21,9 @@ from briefwire.web import USER_AGENT
 Resolver = Callable[[str, int], Awaitable[Sequence[str]]]
 """From a host and a port to addresses."""
 
+PUBLIC_HOSTS = "BRIEFWIRE_PUBLIC_HOSTS"
+
+_PRIVATE = "briefwire.private"
 _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Not all Python versions count these as private. The last is Azure's agent on every machine.
@@ -48,12 +51,27 @@ async def system_resolver(host: str, port: int) -> Sequence[str]:
     return list(dict.fromkeys(str(answer[4][0]) for answer in answers))
 
 
+class HostList:
+    """The names and addresses that a setting lists, each with or without a port."""
+
+    def __init__(self, setting: str, entries: Sequence[str]) -> None:
+        self._entries = {_entry(setting, entry.strip()) for entry in entries if entry.strip()}
+
+    def has(self, host: str, port: int | None) -> bool:
+        return not self._entries.isdisjoint({(_spelled(host), None), (_spelled(host), port)})
+
+
 def guarded_client(
-    allow_hosts: Sequence[str], *, resolve: Resolver = system_resolver
+    allow_hosts: Sequence[str],
+    public_hosts: Sequence[str] = (),
+    *,
+    resolve: Resolver = system_resolver,
 ) -> httpx.AsyncClient:
     """Raises `Forbidden` from its requests. It uses no proxy, no `.netrc` and no cookies."""
+    allowed = HostList("BRIEFWIRE_ALLOW_HOSTS", allow_hosts)
+    public = HostList(PUBLIC_HOSTS, public_hosts)
     return httpx.AsyncClient(
-        transport=_Transport(_Backend(allow_hosts, resolve)),
+        transport=_Transport(_Backend(allowed, resolve), allowed, public),
         headers={"User-Agent": USER_AGENT},
         cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
         timeout=20,
@@ -61,9 +79,14 @@ def guarded_client(
     )
 
 
+def is_private(response: httpx.Response) -> bool:
+    """Whether a guarded client's response is from an allowed host that is not listed as public."""
+    return bool(response.extensions[_PRIVATE])
+
+
 class _Backend(httpcore.AsyncNetworkBackend):
-    def __init__(self, allow_hosts: Sequence[str], resolve: Resolver) -> None:
-        self._allowed = {_allowance(entry.strip()) for entry in allow_hosts if entry.strip()}
+    def __init__(self, allowed: HostList, resolve: Resolver) -> None:
+        self._allowed = allowed
         self._resolve = resolve
         self._network = httpcore.AnyIOBackend()
 
@@ -83,9 +106,9 @@ class _Backend(httpcore.AsyncNetworkBackend):
 
     async def _permitted(self, host: str, port: int, timeout: float | None) -> list[str]:
         addresses = await self._addresses(host, port, timeout)
-        if self._allows(host, port):
+        if self._allowed.has(host, port):
             return addresses
-        if permitted := [a for a in addresses if is_public(a) or self._allows(a, port)]:
+        if permitted := [a for a in addresses if is_public(a) or self._allowed.has(a, port)]:
             return permitted
         raise Forbidden(
             f"{host} is not a public address; to allow it, add it to BRIEFWIRE_ALLOW_HOSTS"
@@ -103,12 +126,10 @@ class _Backend(httpcore.AsyncNetworkBackend):
         # IPv4 first: a network with a broken IPv6 route would stall on every connection.
         return sorted(addresses, key=lambda address: ":" in address)
 
-    def _allows(self, host: str, port: int) -> bool:
-        return not self._allowed.isdisjoint({(_spelled(host), None), (_spelled(host), port)})
-
 
 class _Transport(httpx.AsyncHTTPTransport):
-    def __init__(self, backend: _Backend) -> None:
+    def __init__(self, backend: _Backend, allowed: HostList, public: HostList) -> None:
+        self._allowed, self._public = allowed, public
         # httpx has no option for the network backend, so its pool is built here instead.
         self._pool = httpcore.AsyncConnectionPool(
             ssl_context=httpx.create_ssl_context(),
@@ -120,7 +141,14 @@ class _Transport(httpx.AsyncHTTPTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         require_http(request.url)
-        return await super().handle_async_request(request)
+        response = await super().handle_async_request(request)
+        address, port, *_ = response.extensions["network_stream"].get_extra_info("server_addr")
+        allowed, public = (
+            listed.has(request.url.raw_host.decode(), port) or listed.has(address, port)
+            for listed in (self._allowed, self._public)
+        )
+        response.extensions[_PRIVATE] = allowed and not public
+        return response
 
 
 def require_http(url: httpx.URL) -> None:
@@ -130,14 +158,14 @@ def require_http(url: httpx.URL) -> None:
         raise Failure("the address has an invalid port")
 
 
-def _allowance(entry: str) -> tuple[str, int | None]:
+def _entry(setting: str, entry: str) -> tuple[str, int | None]:
     with suppress(ValueError):
         return str(ip_address(entry)), None
     with suppress(ValueError):
         parts = urlsplit(entry if "//" in entry else f"//{entry}")
         if parts.hostname and parts.path in ("", "/") and "*" not in entry:
             return _spelled(parts.hostname.encode("idna").decode()), parts.port
-    raise UsageError("BRIEFWIRE_ALLOW_HOSTS takes hosts such as wiki.corp or 10.0.0.5:8080")
+    raise UsageError(f"{setting} takes hosts such as wiki.corp or 10.0.0.5:8080")
 
 
 def _spelled(host: str) -> str:

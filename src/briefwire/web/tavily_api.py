@@ -8,15 +8,21 @@ from typing import Any
 import httpx
 
 from briefwire.characters import one_line, storable
+from briefwire.environment import Environment
 from briefwire.errors import Failure, Refused, Transient, Unreadable
 from briefwire.schemas.pages import Page
 from briefwire.web.failures import as_failure, raise_for_status
 from briefwire.web.threads import IMPORTING, in_thread
 
+URL_SETTING = "BRIEFWIRE_TAVILY_URL"
 TIMEOUT_SECONDS = 30
 MAX_RESULTS = 20
 MAX_INCLUDED_DOMAINS = 300
 MAX_EXCLUDED_DOMAINS = 150
+
+
+def extract_key(environment: Environment) -> str | None:
+    return environment.keys_for(URL_SETTING)("TAVILY_API_KEY")
 
 
 class TavilyApi:

@@ -1,0 +1,19 @@
+import shutil
+from pathlib import Path
+
+from briefwire.errors import Full
+from briefwire.text.plurals import megabytes
+
+LEAST_FREE_BYTES = 64 * 2**20
+
+
+def check_disk(home: Path, adding: int = 0) -> None:
+    """A server that runs out of disk turns JetStream off, so stop well before."""
+    if not home.is_dir() or (free := shutil.disk_usage(home).free) >= LEAST_FREE_BYTES + adding:
+        return
+    least = f"{LEAST_FREE_BYTES // 2**20} MB"
+    state = f"under {least} free"
+    if adding:
+        needed = f"{megabytes(adding)} with {least} to spare"
+        state = f"{megabytes(free)} free, and the documents need {needed}"
+    raise Full(f"the disk that holds {home} has {state}; make room, or set BRIEFWIRE_HOME")
