@@ -1,20 +1,15 @@
-"""Who is asking: a token, a signed-in browser, a signed webhook, or a page on another site."""
+"""Who is asking: a token, a signed webhook, or a page on another site."""
 
-import hashlib
 import hmac
 import re
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from fastapi import Request, Response
-from itsdangerous import TimestampSigner
+from fastapi import Request
 from pydantic import SecretStr, field_validator
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from briefwire.web.webhooks import WebhookSettings
-
-COOKIE = "briefwire-session"
-SESSION_SECONDS = 30 * 86_400
 
 
 class Access(WebhookSettings):
@@ -28,24 +23,13 @@ class Access(WebhookSettings):
         return token
 
     def is_token(self, offered: str) -> bool:
-        return bool(self._token) and hmac.compare_digest(
-            offered.strip().encode(errors="replace"), self._token
+        return bool(self.token) and hmac.compare_digest(
+            offered.strip().encode(errors="replace"), self.token
         )
 
     def has_bearer(self, request: Request) -> bool:
         scheme, _, offered = request.headers.get("authorization", "").partition(" ")
         return scheme.lower() == "bearer" and self.is_token(offered)
-
-    def has_session(self, request: Request) -> bool:
-        return self._signer.validate(request.cookies.get(COOKIE, ""), SESSION_SECONDS)
-
-    def open_session(self, request: Request, response: Response) -> None:
-        # Behind a proxy that ends TLS, only the browser's own word shows the scheme.
-        secure = request.headers.get("origin", request.scope["scheme"]).startswith("https")
-        value = self._signer.sign("browser").decode()
-        response.set_cookie(
-            COOKIE, value, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure
-        )
 
     def has_signature(self, request: Request, body: bytes) -> bool:
         try:
@@ -55,14 +39,9 @@ class Access(WebhookSettings):
         return True
 
     @property
-    def _token(self) -> bytes:
+    def token(self) -> bytes:
         token = self.api_token.get_secret_value() if self.api_token else ""
         return token.strip().encode(errors="replace")
-
-    @property
-    def _signer(self) -> TimestampSigner:
-        """Keyed by the token, so replicas agree on a cookie and a new token signs everyone out."""
-        return TimestampSigner(self._token, COOKIE, digest_method=hashlib.sha256)
 
 
 def is_loopback(host: str) -> bool:

@@ -6,11 +6,13 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Header, HTTPException, Query, Request, Response, UploadFile
 
+from briefwire.documents import retention
 from briefwire.errors import BriefwireError, UsageError
 from briefwire.rendering.html import render_html
 from briefwire.rendering.markdown import render_markdown
 from briefwire.rendering.names import file_stem
 from briefwire.runs.approval import current_plan
+from briefwire.runs.damage import find_damage
 from briefwire.runs.listing import describe_run, find_run
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.plan import Plan
@@ -59,7 +61,12 @@ async def list_runs(
 ) -> bodies.RunPage:
     """Newest first."""
     infos = await gateway.runs.newest(limit=limit + 1, before=before)
-    return bodies.RunPage(runs=infos[:limit], next=infos[limit - 1].run if infos[limit:] else None)
+    damage = await find_damage(gateway.link, reading=not before)
+    return bodies.RunPage(
+        runs=infos[:limit],
+        next=infos[limit - 1].run if infos[limit:] else None,
+        damage=str(damage) if damage else None,
+    )
 
 
 @router.get("/api/runs/{run}")
@@ -70,8 +77,15 @@ async def get_run(run: RunId, gateway: Gateway) -> bodies.RunDetail:
 
 @router.delete("/api/runs/{run}", status_code=204)
 async def delete_run(run: RunId, gateway: Gateway) -> None:
-    """Ends the run, and removes its briefing, pages, documents and events for good."""
+    """Ends the run, and erases its briefing, pages, documents and events from the store."""
     await gateway.runs.delete(run)
+
+
+@router.post("/api/runs/{run}/resume", status_code=202)
+async def resume_run(run: RunId, gateway: Gateway) -> bodies.Accepted:
+    """An `interrupted` run goes on. Any other stays as it is."""
+    await gateway.runs.take_up(run)
+    return bodies.Accepted(run=run)
 
 
 @router.post("/api/runs/{run}/cancel", status_code=202)
@@ -119,6 +133,18 @@ async def upload_documents(files: list[UploadFile], gateway: Gateway) -> bodies.
     """Stores documents for a request to name. They are kept for a week."""
     upload, manifest = await receive(gateway, files)
     return bodies.Uploaded(documents=upload, files=manifest.documents, skipped=manifest.skipped)
+
+
+@router.get("/api/uploads")
+async def list_uploads(gateway: Gateway) -> bodies.UploadList:
+    """Newest first, with the runs that were given them."""
+    return bodies.UploadList(uploads=await retention.list_uploads(gateway.link))
+
+
+@router.delete("/api/uploads/{upload}", status_code=204)
+async def delete_upload(upload: str, gateway: Gateway) -> None:
+    """Erases its files. A run keeps the text that it read until it is deleted too."""
+    await retention.delete_upload(gateway.link, upload, gateway.settings.home)
 
 
 def _rendered(briefing: Briefing, format: Format) -> str:

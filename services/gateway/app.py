@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 
 from briefwire.bus.link import Link
+from briefwire.local.host import LocalHost
 from briefwire.runs.control import Runs
 from briefwire.services.gateway import api, pages, signing_in, streaming, watches
 from briefwire.services.gateway.access import Access
@@ -17,6 +18,7 @@ from briefwire.services.gateway.context import Context
 from briefwire.services.gateway.feeds import Feeds
 from briefwire.services.gateway.guard import PROBES, Guard
 from briefwire.services.gateway.problems import EXPLAINED, Problem, explain
+from briefwire.services.gateway.sessions import Sessions
 from briefwire.settings import Settings
 
 Probe = Callable[[str], Awaitable[tuple[int, str, bytes]]]
@@ -32,7 +34,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _BEARER = HTTPBearer(auto_error=False, description="BRIEFWIRE_API_TOKEN, where it is set.")
 
 
-def create_app(settings: Settings, access: Access, link: Link, probe: Probe) -> FastAPI:
+def create_app(
+    settings: Settings, access: Access, link: Link, probe: Probe, host: LocalHost | None = None
+) -> FastAPI:
+    """`host` takes up the private server's interrupted runs."""
     app = FastAPI(
         title="Briefwire",
         summary="Deep research in which every statement leads to an exact quote.",
@@ -43,8 +48,8 @@ def create_app(settings: Settings, access: Access, link: Link, probe: Probe) -> 
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(EXPLAINED, explain),
     )
-    app.state.context = _context(settings, access, link)
-    app.add_middleware(Guard, access=access)
+    context = app.state.context = _context(settings, access, link, host)
+    app.add_middleware(Guard, access=access, sessions=context.sessions)
     for router in (api.router, streaming.router, watches.router):
         app.include_router(router, responses=_REFUSALS, dependencies=[Depends(_BEARER)])
     for router in (pages.router, signing_in.router, _probes(probe)):
@@ -52,11 +57,12 @@ def create_app(settings: Settings, access: Access, link: Link, probe: Probe) -> 
     return app
 
 
-def _context(settings: Settings, access: Access, link: Link) -> Context:
+def _context(settings: Settings, access: Access, link: Link, host: LocalHost | None) -> Context:
     hurried = copy.copy(link)  # The same connection.
     hurried.patience = REQUEST_PATIENCE
-    runs, feeds = Runs(settings, hurried), Feeds(Runs(settings, link))
-    return Context(settings, hurried, runs, access, feeds, Archive(runs))
+    runs = Runs(settings, hurried, host, shared=True)
+    feeds = Feeds(Runs(settings, link))  # Without the host: looking at a run does not resume it.
+    return Context(settings, hurried, runs, access, Sessions(hurried, access), feeds, Archive(runs))
 
 
 def _probes(probe: Probe) -> APIRouter:

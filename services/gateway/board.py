@@ -61,6 +61,7 @@ class Board:
     lines: list[str] = field(default_factory=list)
     has_report: bool = False
     ended: ResearchEnded | None = None
+    interrupted: bool = False
     _review: bool = False
     _sequence: int = 0
 
@@ -73,7 +74,7 @@ class Board:
 
     @property
     def awaits_review(self) -> bool:
-        return self._review and self.progress.stage == "Planned"
+        return self._review and self.progress.stage == "Planned" and not self.interrupted
 
     def best(self, question: str) -> list[Lead]:
         leads = self.leads.get(question, [])

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import Body, Path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from briefwire.documents.retention import UploadInfo
 from briefwire.runs.listing import RunInfo
 from briefwire.schemas.pages import Document, Skipped
 from briefwire.schemas.request import ResearchRequest
@@ -64,6 +65,7 @@ class RunDetail(RunInfo):
 class RunPage(BaseModel):
     runs: list[RunInfo]
     next: str | None = Field(description="Pass it as `before` for the next page; null on the last.")
+    damage: str | None = Field(description="What a damaged private store has lost, or null.")
 
 
 class Approval(BaseModel):
@@ -74,6 +76,10 @@ class Approval(BaseModel):
         description="The sub-questions to research. Leave it out to approve those proposed.",
         examples=[["What does a cell cost?", "How many cycles does it last?"]],
     )
+
+
+class UploadList(BaseModel):
+    uploads: list[UploadInfo]
 
 
 class Uploaded(BaseModel):

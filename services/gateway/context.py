@@ -10,6 +10,7 @@ from briefwire.runs.control import Runs
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.archive import Archive
 from briefwire.services.gateway.feeds import Feeds
+from briefwire.services.gateway.sessions import Sessions
 from briefwire.settings import Settings
 
 
@@ -19,6 +20,7 @@ class Context:
     link: Link
     runs: Runs
     access: Access
+    sessions: Sessions
     feeds: Feeds
     archive: Archive
 

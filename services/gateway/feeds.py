@@ -41,10 +41,13 @@ class Feeds:
         self._feeds: dict[str, _Feed] = {}
         self._closed = False
 
-    async def follow(self, run: str) -> AsyncGenerator[list[Placed], None]:
+    async def follow(
+        self, run: str, idle: float | None = None
+    ) -> AsyncGenerator[list[Placed], None]:
         """The run's events from its start, each batch being all that came since the last.
 
-        Each viewer keeps its own place, so a slow one holds up no other.
+        Each viewer keeps its own place, so a slow one holds up no other. After `idle` seconds
+        without an event, the batch is empty.
         """
         if self._closed:
             return
@@ -58,8 +61,12 @@ class Feeds:
                 if batch:
                     seen += len(batch)
                     yield batch
-                else:
-                    await feed.changed.wait()
+                    continue
+                try:
+                    async with asyncio.timeout(idle):
+                        await feed.changed.wait()
+                except TimeoutError:
+                    yield []
         finally:
             feed.viewers -= 1
             if not feed.viewers:

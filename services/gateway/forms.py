@@ -1,8 +1,13 @@
 """Reads the fields that `research_fields` in templates/forms.html shows."""
 
+import contextlib
+from collections.abc import AsyncIterator
+
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 
+from briefwire.documents.retention import erase_upload, runs_by_upload
+from briefwire.runs.listing import last_sequence
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
 from briefwire.services.gateway.receiving import receive
@@ -10,8 +15,12 @@ from briefwire.steps.policy import check_request
 from briefwire.validation import validated
 
 
-async def research_request(gateway: Context, form: FormData) -> ResearchRequest:
-    """Stores the form's files, once the rest is known to be good. Other fields are ignored."""
+@contextlib.asynccontextmanager
+async def research_request(gateway: Context, form: FormData) -> AsyncIterator[ResearchRequest]:
+    """Stores the form's files, once the rest is known to be good. Other fields are ignored.
+
+    Nobody is told the upload's id, so it is erased after the block unless a run was given it.
+    """
     fields: dict[str, object] = {
         name: values[-1] for name in ResearchRequest.model_fields if (values := texts(form, name))
     }
@@ -20,11 +29,18 @@ async def research_request(gateway: Context, form: FormData) -> ResearchRequest:
     lines = "\n".join(texts(form, "angles")).splitlines()
     fields["angles"] = [line for line in lines if line.strip()]
     request = validated(ResearchRequest, fields)
-    if files := [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]:
-        check_request(request, gateway.settings, request.sources, with_documents=True)
-        upload, _ = await receive(gateway, files)
-        request = request.model_copy(update={"documents": upload})
-    return request
+    files = [f for f in form.getlist("files") if isinstance(f, UploadFile) and f.filename]
+    if not files:
+        yield request
+        return
+    check_request(request, gateway.settings, request.sources, with_documents=True)
+    upload, _ = await receive(gateway, files)
+    since = await last_sequence(gateway.link)
+    try:
+        yield request.model_copy(update={"documents": upload})
+    finally:
+        if upload not in await runs_by_upload(gateway.link, since):
+            await erase_upload(gateway.link, upload, gateway.settings.home)
 
 
 def texts(form: FormData, name: str) -> list[str]:

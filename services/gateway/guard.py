@@ -4,9 +4,11 @@ from fastapi import HTTPException, Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from briefwire.errors import Unavailable
 from briefwire.schemas.request import MAX_REQUEST_BYTES
 from briefwire.services.gateway.access import Access, is_same_origin, names_loopback
 from briefwire.services.gateway.problems import explain
+from briefwire.services.gateway.sessions import Sessions
 
 WEBHOOK = "/webhook/research"
 PROBES = ("/healthz", "/readyz", "/metrics")
@@ -25,8 +27,9 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: ASGIApp, access: Access, sessions: Sessions) -> None:
         self._app = app
+        self._sessions = sessions
         self._access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,9 +39,9 @@ class Guard:
             if self._claims_signature(request):
                 receive = await self._verified(request, _limited(request, receive))
             else:
-                self._check_credentials(request)
+                await self._check_credentials(request)
                 receive = _limited(request, receive)
-        except HTTPException as refusal:
+        except (HTTPException, Unavailable) as refusal:
             await (await explain(request, refusal))(scope, receive, send)
         else:
             await self._app(scope, receive, send)
@@ -50,16 +53,17 @@ class Guard:
         if not follows_link and is_same_origin(request) is False:
             raise HTTPException(403, "requests from the pages of other sites are refused")
 
-    def _check_credentials(self, request: Request) -> None:
+    async def _check_credentials(self, request: Request) -> None:
         access, path = self._access, request.scope["path"]
         # A feed's reader sends no token, so its address holds a key, which its route checks.
         is_open = path in (*PROBES, "/sign-in") or path.startswith(("/assets/", "/feeds/"))
         if is_open or not access.api_token or access.has_bearer(request):
             return
-        if not access.has_session(request):
+        if not await self._sessions.is_open(request):
             raise _unauthorised("send BRIEFWIRE_API_TOKEN as `Authorization: Bearer TOKEN`")
         if request.method not in _READING and not is_same_origin(request):
             raise HTTPException(403, "a cookie is accepted only from this site's own pages")
+        request.state.signed_in = True
 
     def _claims_signature(self, request: Request) -> bool:
         signed = request.scope["path"] == WEBHOOK and "webhook-signature" in request.headers

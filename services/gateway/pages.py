@@ -11,7 +11,8 @@ from markupsafe import Markup
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.digests import short_hash
-from briefwire.runs.listing import find_run
+from briefwire.runs.damage import find_damage
+from briefwire.runs.listing import find_run, is_interrupted
 from briefwire.services.gateway.board import Board
 from briefwire.services.gateway.context import Gateway
 from briefwire.services.gateway.feeds import Feeds
@@ -23,6 +24,7 @@ from briefwire.services.gateway.templating import page, templates
 
 RECENT_RUNS = 5
 REDRAW_SECONDS = 0.25
+RECHECK_SECONDS = 2
 REGIONS = ("summary", "actions", "questions", "sources", "activity")
 
 router = APIRouter()
@@ -36,9 +38,8 @@ async def start_page(request: Request, gateway: Gateway) -> Response:
 
 @router.post("/runs")
 async def start(request: Request, gateway: Gateway) -> Response:
-    async with request.form() as form:
-        research = await research_request(gateway, form)
-    return see_other(f"/runs/{await submit(gateway, research)}")
+    async with request.form() as form, research_request(gateway, form) as research:
+        return see_other(f"/runs/{await submit(gateway, research)}")
 
 
 @router.get("/runs")
@@ -49,7 +50,10 @@ async def archive_page(
     before: str | None = None,
 ) -> Response:
     matches, older = await gateway.archive.search(q, before)
-    return page(request, "archive.html", query=q.strip(), matches=matches, older=older)
+    damage = await find_damage(gateway.link, reading=not before)
+    return page(
+        request, "archive.html", query=q.strip(), matches=matches, older=older, damage=damage
+    )
 
 
 @router.get("/runs/{run}")
@@ -72,6 +76,12 @@ async def approve(run: str, request: Request, gateway: Gateway) -> Response:
     return see_other(f"/runs/{run}")
 
 
+@router.post("/runs/{run}/resume")
+async def resume(run: str, gateway: Gateway) -> Response:
+    await gateway.runs.take_up(run)
+    return see_other(f"/runs/{run}")
+
+
 @router.post("/runs/{run}/cancel")
 async def cancel(run: str, gateway: Gateway) -> Response:
     await gateway.runs.cancel(run)
@@ -86,6 +96,7 @@ async def delete(run: str, gateway: Gateway) -> Response:
 
 async def _regions(board: Board) -> dict[str, dict[str, str]]:
     """Each with a version, by which a browser leaves alone what has not changed, edits and all."""
+    board.interrupted = not board.ended and await is_interrupted(board.log)
     await board.cut_quotes()
     macros = templates.get_template("regions.html").module
     drawn = {name: Markup(getattr(macros, name)(board)) for name in REGIONS}
@@ -94,7 +105,9 @@ async def _regions(board: Board) -> dict[str, dict[str, str]]:
 
 async def _changes(board: Board, feeds: Feeds) -> AsyncIterator[dict[str, str]]:
     sent: dict[str, dict[str, str]] = {}
-    async with contextlib.aclosing(feeds.follow(board.log.run)) as batches:
+    # A process that dies publishes nothing.
+    idle = RECHECK_SECONDS if board.log.link.private else None
+    async with contextlib.aclosing(feeds.follow(board.log.run, idle)) as batches:
         async for batch in batches:
             for sequence, event in batch:
                 board.add(sequence, event)

@@ -12,8 +12,10 @@ from starlette.requests import ClientDisconnect
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunOver
+from briefwire.documents.retention import UnknownUpload
 from briefwire.errors import (
     BriefwireError,
+    Damaged,
     Full,
     NotReady,
     Unavailable,
@@ -32,11 +34,13 @@ _STATUSES: dict[type[Exception], int] = {
     ClientDisconnect: 400,
     UnknownRun: 404,
     UnknownWatch: 404,
+    UnknownUpload: 404,
     RunOver: 404,
     MissingContent: 404,
     NotReady: 409,
     UsageError: 422,
     Full: 429,
+    Damaged: 500,
     Unavailable: 503,
 }
 

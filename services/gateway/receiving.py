@@ -13,11 +13,11 @@ from starlette.datastructures import UploadFile
 from briefwire.characters import within_bytes
 from briefwire.documents.collecting import Collection, collect
 from briefwire.documents.uploads import Upload
-from briefwire.errors import UsageError
+from briefwire.errors import Full, UsageError
 from briefwire.schemas.pages import Manifest
 from briefwire.services.gateway.context import Context
 from briefwire.source_names import DOCUMENTS
-from briefwire.steps.queueing import check_room
+from briefwire.steps.queueing import check_room, check_space
 
 _STEM_BYTES, _SUFFIX_BYTES = 180, 20
 
@@ -32,7 +32,9 @@ async def receive(gateway: Context, files: Sequence[UploadFile]) -> tuple[str, M
         if not collection.manifest.documents:
             first = collection.manifest.skipped[0]
             raise UsageError(f"files: none can be read; {first.name}: {first.reason}")
-        await (upload := Upload(gateway.link)).store(collection)
+        await check_space(gateway.link, gateway.settings, collection.manifest.size)
+        async with (upload := Upload(gateway.link)).draft():
+            await upload.store(collection)
     return upload.id, collection.manifest
 
 
@@ -44,8 +46,11 @@ def _collect(files: Sequence[UploadFile], folder: Path) -> Collection:
         while path.exists():
             number += 1
             path = folder / f"{stem} ({number}){suffix}"
-        with path.open("xb") as copy:
-            shutil.copyfileobj(file.file, copy)
+        try:
+            with path.open("xb") as copy:
+                shutil.copyfileobj(file.file, copy)
+        except OSError as error:
+            raise Full(f"the server cannot keep the files just now: {error.strerror}") from None
         paths.append(path)
     return collect(paths)
 

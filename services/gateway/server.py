@@ -4,18 +4,21 @@ import asyncio
 import contextlib
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 
 import structlog
 import uvicorn
 from fastapi import FastAPI
 
+from briefwire.bus.pings import answering
 from briefwire.bus.subjects import SHARED
 from briefwire.errors import UsageError
 from briefwire.process.connection import open_bus
 from briefwire.process.daemon import until_signalled
 from briefwire.process.hosting import PIPELINE, hosting
 from briefwire.process.logs import configure_logs
+from briefwire.runs.control import local_host
+from briefwire.runs.damage import find_damage
 from briefwire.services.gateway.access import Access, is_loopback
 from briefwire.services.gateway.app import create_app
 from briefwire.settings import Settings, load, load_settings
@@ -28,7 +31,12 @@ KEEP_ALIVE_SECONDS = 75
 logger = structlog.get_logger()
 
 
-def run_gateway(host: str, port: int, say: Callable[[str], None]) -> None:
+def run_gateway(
+    host: str,
+    port: int,
+    say: Callable[[str], None],
+    first_lines: Callable[[Settings, Sequence[str]], list[str]],
+) -> None:
     settings, access = load_settings(), load(Access)
     if not access.api_token and not is_loopback(host):
         raise UsageError(
@@ -39,6 +47,8 @@ def run_gateway(host: str, port: int, say: Callable[[str], None]) -> None:
     # Off a terminal the log is JSON, and a collector expects nothing else between its lines.
     say = say if sys.stderr.isatty() else logger.info
     with bound(host, port) as listener:
+        for line in first_lines(settings, _services(settings)):
+            say(line)
         asyncio.run(until_signalled(_serve(settings, access, listener, say)))
 
 
@@ -85,15 +95,22 @@ async def serving(app: FastAPI, listener: socket.socket) -> AsyncIterator[str]:
 async def _serve(
     settings: Settings, access: Access, listener: socket.socket, say: Callable[[str], None]
 ) -> None:
-    services = ["gateway"] if settings.nats_url else [*PIPELINE, "gateway", "scheduler"]
     async with (
         open_bus(settings, patience=None, say=say) as link,
         observed(settings, link, "gateway") as probes,
-        hosting(settings, link, SHARED, services),
-        serving(create_app(settings, access, link, probes.respond), listener) as url,
+        local_host(settings, link) as host,
+        hosting(settings, link, SHARED, _services(settings)),
+        answering(link, SHARED),
+        serving(create_app(settings, access, link, probes.respond, host), listener) as url,
     ):
+        if damage := await find_damage(link, reading=False):
+            say(str(damage))
         say(f"Briefwire is at {url}")
         await link.closed()
+
+
+def _services(settings: Settings) -> list[str]:
+    return ["gateway"] if settings.nats_url else [*PIPELINE, "gateway", "scheduler"]
 
 
 class _Server(uvicorn.Server):

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from briefwire.services.gateway.access import COOKIE
 from briefwire.services.gateway.context import Gateway
 from briefwire.services.gateway.forms import see_other
 from briefwire.services.gateway.templating import ASSETS, page
@@ -32,14 +31,14 @@ async def sign_in(
     if not gateway.access.is_token(token):
         return page(request, "sign_in.html", 401, back=back, problem="That is not the token.")
     response = see_other(back if re.fullmatch(r"(/[\w.-]+)+", back, re.ASCII) else "/")
-    gateway.access.open_session(request, response)
+    await gateway.sessions.open(request, response)
     return response
 
 
 @router.post("/sign-out")
-async def sign_out() -> Response:
+async def sign_out(request: Request, gateway: Gateway) -> Response:
     response = see_other("/sign-in")
-    response.delete_cookie(COOKIE)
+    await gateway.sessions.close(request, response)
     return response
 
 

@@ -42,11 +42,10 @@ templates = Environment(
 
 
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
-    access = request.app.state.context.access
     html = templates.get_template(name).render(
         path=request.scope["path"],
         status=status,
-        signed_in=bool(access.api_token) and access.has_session(request),
+        signed_in=getattr(request.state, "signed_in", False),
         **values,
     )
     return HTMLResponse(html, status, {"content-security-policy": POLICY})

@@ -39,9 +39,10 @@ async def add(request: Request, gateway: Gateway) -> Response:
         arranged = {name: values[-1] for name in names if (values := texts(form, name))}
         # Before any file is stored.
         managing.Order.of({"topic": "any", **arranged})
-        order = managing.Order.of({**dict(await research_request(gateway, form)), **arranged})
+        async with research_request(gateway, form) as research:
+            order = managing.Order.of({**dict(research), **arranged})
+            watch, _ = await managing.add(gateway.runs, order)
         at_once = bool(texts(form, "now"))
-    watch, _ = await managing.add(gateway.runs, order)
     if at_once:
         await Refresher(gateway.link, gateway.settings).request(watch.id, "when added")
     return see_other(f"/watches/{watch.id}")

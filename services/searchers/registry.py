@@ -18,8 +18,10 @@ from briefwire.services.searchers.sources.searxng import SearXNG
 from briefwire.services.searchers.sources.tavily import Tavily
 from briefwire.services.searchers.sources.wikipedia import Wikipedia
 from briefwire.services.searchers.sources.youtube import YouTube
+from briefwire.settings import Settings
 from briefwire.source_names import ENTRY_POINT_GROUP, url_setting
 from briefwire.sources import Context, Failure, NotConfigured, Source
+from briefwire.web import USER_AGENT
 
 Factory = Callable[[Context], Source]
 
@@ -37,6 +39,21 @@ _BUILT_IN: dict[str, Factory] = {
 }
 _SELF_HOSTED = ("github", "wikipedia")
 """At another address than the usual one, these may be a company's own."""
+
+
+def source_client(timeout: float) -> httpx.AsyncClient:
+    """Sources' addresses are the operator's choice, so this client has no address guard."""
+    return httpx.AsyncClient(timeout=timeout, headers={"User-Agent": USER_AGENT})
+
+
+async def ready_sources(names: Iterable[str], settings: Settings) -> list[str]:
+    """Those that are set up, and so would be sent queries."""
+    async with source_client(settings.search_timeout) as http:
+        opened = open_sources(names, http, settings.environment)
+    ready = {name: source for name, source in opened.items() if isinstance(source, Searcher)}
+    for searcher in ready.values():
+        await searcher.aclose()
+    return list(ready)
 
 
 def open_sources(

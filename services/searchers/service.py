@@ -1,6 +1,5 @@
 from functools import partial
 
-import httpx
 import structlog
 
 from briefwire.bus.handlers import Duty
@@ -12,10 +11,9 @@ from briefwire.process.startup import Startup
 from briefwire.schemas.pages import SourceProfile
 from briefwire.services.searchers import documents
 from briefwire.services.searchers.handlers import SourceTools, read, search
-from briefwire.services.searchers.registry import open_sources
+from briefwire.services.searchers.registry import open_sources, source_client
 from briefwire.services.searchers.uploaded import Library, read_document, search_documents
 from briefwire.source_names import DOCUMENTS
-from briefwire.web import USER_AGENT
 
 logger = structlog.get_logger()
 
@@ -44,11 +42,6 @@ def workload(startup: Startup) -> Workload:
         if searcher.profile.reads:
             load.duties.append(Duty(read, tools, settings.search_concurrency, part=f"{name}.*"))
     return load
-
-
-def source_client(timeout: float) -> httpx.AsyncClient:
-    """Sources' addresses are the operator's choice, so this client has no address guard."""
-    return httpx.AsyncClient(timeout=timeout, headers={"User-Agent": USER_AGENT})
 
 
 def _documents(startup: Startup) -> Workload:

@@ -37,7 +37,7 @@ Wait = Annotated[
 class Result(BaseModel):
     run: str
     topic: str
-    status: str = Field(description="While it is `queued` or `running`, call collect_research.")
+    status: str = Field(description="`queued`, `running` or `interrupted`: call collect_research.")
     report: str = Field("", description="Markdown. Its footnotes hold the exact quotes.")
     gaps: tuple[Gap, ...] = Field((), description="Open questions and failed sources.")
 

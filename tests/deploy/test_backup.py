@@ -81,7 +81,8 @@ async def test_nothing_is_overwritten_and_no_unsound_backup_is_restored(link, tm
     assert (await link.jetstream.stream_info("BRIEFWIRE_INTAKE")).state.messages == 0
 
 
-async def test_the_backup_leaves_out_only_what_expires_within_minutes(link):
+async def test_the_backup_leaves_out_only_sessions_and_what_expires_within_minutes(link):
     infos = await link.jetstream.streams_info()
     lasting = {info.config.name for info in infos if not 0 < info.config.max_age < 3600}
-    assert lasting == set(backup.IN_ORDER)
+    # A restored session could be one that was signed out.
+    assert lasting - {"KV_briefwire-sessions"} == set(backup.IN_ORDER)

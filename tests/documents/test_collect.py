@@ -20,7 +20,7 @@ def names(*paths):
 
 
 def test_names_are_relative_to_the_folder_and_sorted():
-    kept = ["...and more.txt", "A.MD", "README", "notes v1.2", "sub/ü #1.txt"]
+    kept = ["...and more.txt", "A.MD", "Trade secrets.md", "notes v1.2.txt", "sub/ü #1.txt"]
     write(*(f"in/{name}" for name in kept))
     assert names("in/") == kept
 
@@ -91,6 +91,32 @@ def test_what_cannot_be_used_is_listed_with_its_cause(monkeypatch):
     assert [document.name for document in manifest.documents] == ["paper.bin"]
     assert [skipped.name for skipped in manifest.skipped] == list(causes)
     assert all(causes[skipped.name] in skipped.reason for skipped in manifest.skipped)
+
+
+@pytest.mark.parametrize(
+    "name", ["README", "plan.final", "Secrets.TXT", "Chrome Passwords.csv", "ann_accessKeys.csv"]
+)
+def test_a_folder_does_not_give_what_may_be_settings_or_keys(name):
+    write(f"in/{name}")
+    (skipped,) = collect(["in"]).manifest.skipped
+    assert (skipped.name, "name it to read it" in skipped.reason) == (name, True)
+    assert names(f"in/{name}") == [name]
+
+
+def test_without_an_ending_or_with_a_false_one_the_content_decides():
+    write("in/scan", content=pdf(["Text."]))
+    write("in/Saved page", content=b"<!doctype html><p>Text.")
+    write("in/key.txt", content=b"-----BEGIN OPENSSH PRIVATE KEY-----\nb3Bl")
+    assert names("in") == ["Saved page", "scan"]
+
+
+def test_a_link_is_followed_within_what_was_named():
+    write("in/..data/a.txt", "other/b.txt")
+    os.symlink("..data/a.txt", "in/a.txt")
+    os.symlink("../other", "in/other")
+    os.symlink("in", "alias")
+    assert names("in") == names("alias") == ["a.txt"]
+    assert names("in", "other") == ["a.txt", "other/b.txt"]
 
 
 def test_loops_and_repeats_give_each_file_once():

@@ -1,4 +1,4 @@
-from tests.support.browser import visit
+from tests.support.browser import look, visit
 from tests.support.gateway import gateway
 
-__all__ = ["gateway", "visit"]
+__all__ = ["gateway", "look", "visit"]

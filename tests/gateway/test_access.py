@@ -93,6 +93,17 @@ async def test_a_cookie_works_on_any_replica_but_only_from_our_pages(locked, gat
     assert (await (await gateway()).get("/api/runs", headers=session)).status_code == 401
 
 
+async def test_signing_out_ends_a_copy_of_the_cookie_and_no_other_session(locked, gateway):
+    replies = [await locked.post("/sign-in", data={"token": TOKEN}) for _ in range(2)]
+    copy, other = ({"Cookie": r.headers["set-cookie"].partition(";")[0]} for r in replies)
+    replica = await gateway()
+
+    await locked.post("/sign-out", headers=copy | {"Sec-Fetch-Site": "same-origin"})
+
+    assert (await replica.get("/api/runs", headers=copy)).status_code == 401
+    assert (await replica.get("/api/runs", headers=other)).status_code == 200
+
+
 async def test_behind_tls_the_cookie_is_secure(locked):
     proxied = {"Origin": "https://briefwire.example", "Sec-Fetch-Site": "same-origin"}
     reply = await locked.post("/sign-in", data={"token": TOKEN}, headers=proxied)

@@ -1,11 +1,7 @@
 import asyncio
-import os
-from pathlib import Path
 
-import pytest
 from playwright.async_api import expect
 
-from tests.support.browser import PHONE, WIDE
 from tests.support.corpus import TOPIC, document
 from tests.support.gateway import TOKEN
 
@@ -19,22 +15,6 @@ DROP = """text => {
 }"""
 
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def look():
-    """Checks that the page fits a phone. With SCREENSHOTS set to a folder, saves its pictures."""
-
-    async def check(tab, name):
-        for size, options in (("narrow", PHONE), ("wide", WIDE)):
-            await tab.page.set_viewport_size(options["viewport"])
-            assert not await tab.scrolls_sideways(), name
-            for scheme in ("dark", "light") if (folder := os.environ.get("SCREENSHOTS")) else ():
-                await tab.page.emulate_media(color_scheme=scheme)
-                path = Path(folder, f"{name}-{size}-{scheme}.png")
-                await tab.page.screenshot(path=path, full_page=True)
-
-    return check
 
 
 def forgive(tab, *statuses):
@@ -135,3 +115,33 @@ async def test_an_edit_outlives_the_gateway_and_a_run_can_be_cancelled(system, g
     await expect(page.locator("#stage")).to_have_text("Cancelled")
     await expect(page.locator("h1")).to_have_text(MARKUP)
     tab.problems[:] = [p for p in tab.problems if "ERR_CONNECTION_REFUSED" not in p]
+
+
+async def test_going_back_to_the_form_does_not_send_the_old_file(system, gateway, visit):
+    await system.start()
+    http = await gateway()
+    page = (await visit(str(http.base_url))).page
+    chosen = {"name": "memo.md", "mimeType": "text/markdown", "buffer": MEMO.encode()}
+    await page.locator("[type=file]").set_input_files(chosen)
+
+    for topic in (CREW, "Growing rhubarb"):
+        await page.get_by_label("Topic", exact=True).fill(topic)
+        await page.get_by_role("button", name="Start research").click()
+        await expect(page.locator("#stage")).to_have_text("Complete")
+        await page.go_back()
+
+    runs = [info.run for info in await system.client.runs()]
+    held = [(await http.get(f"/api/runs/{run}/events")).text for run in runs]
+    assert ['"documents":null' in events for events in held] == [True, False]
+
+
+async def test_the_download_is_the_html_and_the_json_says_what_it_holds(system, gateway, visit):
+    run = (await system.research()).run
+    page = (await visit(f"{(await gateway()).base_url}/runs/{run}")).page
+
+    async with page.expect_download() as download:
+        await page.locator(".actions [download]").click()
+
+    assert (await download.value).suggested_filename.endswith(".html")
+    audit = page.get_by_role("link", name="audit copy (JSON)").locator("..")
+    await expect(audit).to_contain_text("the whole text of the sources")

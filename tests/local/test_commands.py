@@ -31,7 +31,7 @@ def runs_a_server(command):
     """By name, since libraries start short-lived children too."""
     for child in psutil.Process(command.process.pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            if "nats-server" in child.name():
+            if "nats-server" in child.name() and "--config" in child.cmdline():
                 return True
     return False
 

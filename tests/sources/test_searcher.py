@@ -106,7 +106,7 @@ async def test_any_error_becomes_a_failure_without_its_words(outcome, kind):
 async def test_a_page_is_completed_from_its_hit_and_made_safe():
     page = Page(text="a\ud83d\nb", marks=(Mark(start=3, label="x\ny", url="javascript:1"),))
     hit = Hit(url="https://a.org", title="Title", published=TODAY)
-    assert await Searcher("test", Reading(page)).read(hit) == Page(
+    assert await Searcher("test", Reading(page), is_public=True).read(hit) == Page(
         text="a\ufffd\nb", title="Title", published=TODAY, marks=(Mark(start=3, label="x y"),)
     )
 

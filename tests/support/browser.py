@@ -68,3 +68,19 @@ async def visit():
         yield open_tab
         await browser.close()
     assert [problem for tab in tabs for problem in tab.problems] == []
+
+
+@pytest.fixture
+def look():
+    """Checks that the page fits a phone. With SCREENSHOTS set to a folder, saves its pictures."""
+
+    async def check(tab, name):
+        for size, options in (("narrow", PHONE), ("wide", WIDE)):
+            await tab.page.set_viewport_size(options["viewport"])
+            assert not await tab.scrolls_sideways(), name
+            for scheme in ("dark", "light") if (folder := os.environ.get("SCREENSHOTS")) else ():
+                await tab.page.emulate_media(color_scheme=scheme)
+                path = Path(folder, f"{name}-{size}-{scheme}.png")
+                await tab.page.screenshot(path=path, full_page=True)
+
+    return check

@@ -65,6 +65,8 @@
       zone.querySelector("ul").replaceChildren(...chosen.map(row));
     };
     input.addEventListener("change", () => choose([...chosen, ...input.files]));
+    // Going back refills the input unseen, and files chosen for one run are not for the next.
+    addEventListener("pageshow", () => choose([]));
 
     // The whole window takes a drop: a near miss would otherwise open the file and lose the form.
     for (const name of ["dragover", "dragleave", "drop"]) {

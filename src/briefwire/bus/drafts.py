@@ -43,7 +43,7 @@ async def draft(link: Link, content: Blobs, named_in: str = "") -> AsyncIterator
             await link.put(f"{_NOTES}.{writer}", note.model_dump_json().encode())
             yield
         except BaseException:
-            with contextlib.suppress(Unavailable):  # The note stays for the next to find.
+            with contextlib.suppress(Unavailable, Full):  # The note stays for the next to find.
                 await _settle(link, writer, note, finished=False)
             raise
         await _settle(link, writer, note, finished=True)

@@ -68,6 +68,8 @@ class Link:
         """The streams whose block files cannot be overwritten in place."""
         self.full: Full | None = None
         """Set from when the store refuses a write until something is removed."""
+        self.explain_trouble: Callable[[], None] = lambda: None
+        """Raises the cause of an outage, if it is one that waiting will not mend."""
         self._in_flight: set[asyncio.Timeout] = set()
         self._last_error: Exception | None = None
 
@@ -157,6 +159,7 @@ class Link:
             except (OSError, nats.errors.Error):
                 if self.client.is_closed:
                     raise Unavailable("the connection to NATS is closed") from None
+            self.explain_trouble()
             if self.patience is not None and time.monotonic() - began > self.patience:
                 raise Unavailable(
                     f"NATS JetStream has not answered for {self.patience:.0f} s{said}"

@@ -9,18 +9,23 @@ from typing import TypeVar
 
 import typer
 
+from briefwire.cli.destinations import settings_file
 from briefwire.cli.terminal import say
 from briefwire.process.logs import configure_logs
 from briefwire.runs.control import Runs, open_runs
+from briefwire.runs.damage import find_damage
 from briefwire.settings import load_settings
 
 T = TypeVar("T")
 
 
-def with_runs(work: Callable[[Runs], Awaitable[T]]) -> T:
+def with_runs(work: Callable[[Runs], Awaitable[T]], *, thorough: bool = False) -> T:
+    """With `thorough`, the check for a damaged store reads a message of every run."""
     _spare_the_collector()
     settings = load_settings()
     configure_logs(settings.log_level or "critical")
+    for line in settings_file(settings):
+        say(line)
 
     async def opened() -> T:
         task = asyncio.current_task()
@@ -28,6 +33,8 @@ def with_runs(work: Callable[[Runs], Awaitable[T]]) -> T:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         async with open_runs(settings, say) as runs:
+            if damage := await find_damage(runs.link, reading=thorough):
+                say(str(damage))
             return await work(runs)
 
     try:

@@ -7,7 +7,9 @@ from collections.abc import AsyncIterator
 from briefwire.bus.link import Link
 from briefwire.bus.pacing import Pacer
 from briefwire.bus.presence import Presence
+from briefwire.bus.streams import SYNCING_SERVER, version_of
 from briefwire.bus.subjects import SHARED
+from briefwire.cli.destinations import settings_file
 from briefwire.cli.terminal import say, show
 from briefwire.errors import BriefwireError, Failure, NotConfigured, UsageError
 from briefwire.models.access import open_providers
@@ -17,16 +19,16 @@ from briefwire.models.endpoints import TIERS
 from briefwire.models.requests import Question
 from briefwire.process.connection import open_bus
 from briefwire.process.logs import configure_logs
+from briefwire.runs.damage import find_damage
 from briefwire.schemas.terms import ModelSpec
-from briefwire.services.searchers.registry import open_sources
-from briefwire.services.searchers.service import source_client
+from briefwire.services.searchers.registry import open_sources, source_client
 from briefwire.settings import Settings, load_settings
 from briefwire.source_names import DOCUMENTS, known_sources
 
 Line = tuple[str, str, str]
 """What was looked at, its state, and the detail."""
 
-READY, OFF, FAILED = "ready", "off", "FAILED"
+READY, OFF, UNKNOWN, FAILED = "ready", "off", "unknown", "FAILED"
 
 _ONE_DUTY_EACH = {
     "planner": "admit",
@@ -51,6 +53,8 @@ _PING = Question(
 def examine() -> int:
     settings = load_settings()
     configure_logs(settings.log_level or "critical")
+    for line in settings_file(settings):
+        say(line)
 
     async def report() -> int:
         failed = False
@@ -69,16 +73,30 @@ async def _server(settings: Settings) -> AsyncIterator[Line]:
             version = link.server_info["version"]
             if not settings.nats_url:
                 yield "server", READY, f"nats-server {version}, private, in {settings.home}"
+                yield _sync(link)
+                damage = await find_damage(link, reading=True)
+                yield ("store", FAILED, str(damage)) if damage else ("store", READY, "it is whole")
                 return
             yield (
                 "server",
                 READY,
                 f"nats-server {version}, shared; what follows it is this machine's",
             )
+            yield _sync(link)
             async for line in _workers(Presence(link, SHARED)):
                 yield line
     except BriefwireError as error:
         yield "server", FAILED, str(error)
+
+
+def _sync(link: Link) -> Line:
+    risk = "a power cut can lose the last two minutes"
+    if version_of(link.server_info["version"]) < SYNCING_SERVER:
+        how = "set BRIEFWIRE_NATS_SERVER to" if link.private else "use sync_interval: always on"
+        return "sync", OFF, f"the server does not sync each write, so {risk}; {how} 2.10 or later"
+    if link.private:
+        return "sync", READY, "each write is synced to disk"
+    return "sync", UNKNOWN, f"unless the server has sync_interval: always, {risk}"
 
 
 async def _workers(presence: Presence) -> AsyncIterator[Line]:

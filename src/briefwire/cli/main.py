@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from briefwire.cli import doctor, intel, mcp, research, runs, serve, verify, watch, worker
+from briefwire.cli import doctor, intel, mcp, research, runs, serve, uploads, verify, watch, worker
 from briefwire.cli.terminal import say, tolerate_any_text
 from briefwire.errors import BriefwireError, UsageError, describe
 
@@ -22,6 +22,7 @@ app.command()(research.research)
 app.command()(intel.intel)
 app.command()(verify.verify)
 app.add_typer(runs.app, name="runs")
+app.add_typer(uploads.app, name="uploads")
 app.add_typer(watch.app, name="watch")
 app.command()(watch.refresh)
 app.command()(serve.serve)

@@ -9,6 +9,7 @@ from pathlib import Path
 from briefwire.bus.subjects import SHARED
 from briefwire.cli import running
 from briefwire.cli.connected import with_runs
+from briefwire.cli.destinations import announce
 from briefwire.cli.terminal import say, to_width
 from briefwire.cli.watched_paths import WatchedPaths
 from briefwire.cli.watching import find
@@ -57,6 +58,7 @@ class _Command:
             say("There are no watches yet; `briefwire watch add` makes one.")
         for watch in watches:
             say(f"Watch {watch.id}: {to_width(watch.request.topic, 70)}")
+            await announce(self._runs.settings, watch.request.sources)
             try:
                 await self._run(watch)
                 await self._notify(watch)
@@ -105,6 +107,7 @@ class _Command:
             collection = await asyncio.to_thread(collect, roots)
             if watch.documents.count and not collection.manifest.documents:
                 raise Unreadable("none is left that can be read")
+            running.list_left_out(collection)
             await replace_documents(self._runs, watch, collection)
         except (UsageError, Unreadable) as error:
             # A drive that is not mounted must not be reported as evidence withdrawn.

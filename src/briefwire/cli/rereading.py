@@ -15,8 +15,7 @@ from briefwire.web.guard import guarded_client
 
 @contextlib.asynccontextmanager
 async def reader() -> AsyncIterator[Callable[[Source], Awaitable[Page]]]:
-    from briefwire.services.searchers.registry import open_sources
-    from briefwire.services.searchers.service import source_client
+    from briefwire.services.searchers.registry import open_sources, source_client
 
     settings = load_settings()
     async with (

@@ -7,17 +7,20 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from briefwire.cli.connected import with_runs
+from briefwire.cli.destinations import announce
 from briefwire.cli.display import display
 from briefwire.cli.reviewing import review_in_terminal
 from briefwire.cli.terminal import say, show, show_json, to_width
-from briefwire.documents.collecting import collect
+from briefwire.documents.collecting import Collection, collect
 from briefwire.errors import UsageError
 from briefwire.models import library
 from briefwire.models.endpoints import endpoints
 from briefwire.runs.control import Runs
+from briefwire.runs.listing import find_run
 from briefwire.runs.progress import spending
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import TopicDecomposed
+from briefwire.schemas.internal import ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import load_settings
 from briefwire.steps.policy import check_request
@@ -27,6 +30,10 @@ from briefwire.validation import validated
 EXIT_CODES = {"complete": 0, "partial": 0, "failed": 1, "cancelled": 1, "no_evidence": 3}
 MOST_GAPS_SHOWN = 8
 LONGEST_NAME = 255
+PRIVATE_FILES = (
+    "These hold private text, so only you can open them. Share the HTML: the JSON is the audit "
+    "copy, with the cited sources in it whole."
+)
 
 
 def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, json: bool) -> int:
@@ -40,9 +47,30 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
             library.import_early()
 
     async def work(runs: Runs) -> Briefing:
+        await announce(settings, request.sources)
+        list_left_out(collection)
         return await follow(runs, await runs.start(request, collection), request)
 
     return deliver(with_runs(work), out, json)
+
+
+def resume_run(run: str, out: Path, json: bool) -> int:
+    async def work(runs: Runs) -> Briefing:
+        if not (requested := await (await find_run(runs.link, run)).get(ResearchRequested)):
+            return await runs.briefing(run)  # It says why the request was rejected.
+        await announce(runs.settings, requested.request.sources)
+        return await follow(runs, run, requested.request)
+
+    check_writable(out)
+    return deliver(with_runs(work), out, json)
+
+
+def list_left_out(collection: Collection | None) -> None:
+    skipped = collection.manifest.skipped if collection else ()
+    for file in skipped[:MOST_GAPS_SHOWN]:
+        say(f"Left out {to_width(file.name, 70)}: {file.reason}")
+    if more := skipped[MOST_GAPS_SHOWN:]:
+        say(f"Left out {counted(len(more), 'more file')}; the briefing's gaps list them.")
 
 
 async def follow(runs: Runs, run: str, request: ResearchRequest) -> Briefing:
@@ -68,6 +96,8 @@ def deliver(briefing: Briefing, out: Path, json: bool) -> int:
     _summarise(briefing)
     for path in paths:
         (say if json else show)(str(path))
+    if briefing.is_private:
+        say(PRIVATE_FILES)
     if json:
         show_json(briefing.model_dump_json(indent=2))
     return EXIT_CODES[briefing.status]

@@ -6,7 +6,7 @@ from briefwire.cli import options as flag
 from briefwire.cli.terminal import say, show, to_width
 
 app = typer.Typer(
-    help="List, inspect, export, cancel, delete and replay runs.", rich_markup_mode=None
+    help="List, inspect, export, resume, cancel, delete and replay runs.", rich_markup_mode=None
 )
 
 Run = Annotated[str, typer.Argument(help="The run's id.")]
@@ -17,14 +17,17 @@ def list_(limit: Annotated[int, typer.Option(min=1, help="How many to show.")] =
     """List runs, newest first."""
     from briefwire.cli.connected import with_runs
 
-    infos = with_runs(lambda runs: runs.newest(limit=limit))
+    infos = with_runs(lambda runs: runs.newest(limit=limit), thorough=True)
     if not infos:
         say("There are no runs yet.")
     for info in infos:
-        status = "rejected" if info.rejected else "in review" if info.awaits_review else info.status
+        in_review = info.awaits_review and info.status != "interrupted"
+        status = "rejected" if info.rejected else "in review" if in_review else info.status
         why = f"  ({to_width(info.reason, 300)})" if info.reason else ""
         when = f"{info.requested.astimezone():%Y-%m-%d %H:%M}"
         show(f"{info.run}  {when}  {status:11}  {to_width(info.topic, 70)}{why}")
+    if any(info.status == "interrupted" for info in infos):
+        say("An interrupted run waits for you: `briefwire runs resume`, `cancel` or `delete`.")
 
 
 @app.command("show")
@@ -47,6 +50,14 @@ def export(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) 
 
 
 @app.command()
+def resume(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> int:
+    """Take an interrupted run to its end, and write its briefing. Exits as `research` does."""
+    from briefwire.cli.running import resume_run
+
+    return resume_run(run, out, json)
+
+
+@app.command()
 def cancel(run: Run) -> None:
     """Stop a run. What it has found is kept as a briefing."""
     from briefwire.cli.connected import with_runs
@@ -63,11 +74,16 @@ def cancel(run: Run) -> None:
 
 @app.command()
 def delete(run: Run) -> None:
-    """Remove a run's briefing, pages, documents and events for good."""
+    """Erase a run's briefing, pages, documents and events from the store."""
+    from briefwire.bus.streams import left_on_disk
     from briefwire.cli.connected import with_runs
+    from briefwire.runs.control import Runs
 
-    with_runs(lambda runs: runs.delete(run))
-    say(f"Deleted run {run}.")
+    async def work(runs: Runs) -> None:
+        await runs.delete(run)
+        say("\n".join([f"Deleted run {run}.", *left_on_disk(runs.link)]))
+
+    with_runs(work)
 
 
 @app.command()

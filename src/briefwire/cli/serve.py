@@ -15,6 +15,7 @@ def serve(
 
     Without BRIEFWIRE_NATS_URL, this one process also does the research and fires the watches.
     """
+    from briefwire.cli.destinations import first_lines
     from briefwire.services.gateway.server import run_gateway
 
-    run_gateway(host, port, say)
+    run_gateway(host, port, say, first_lines)

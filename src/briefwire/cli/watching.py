@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from briefwire.cli.connected import with_runs
+from briefwire.cli.destinations import announce
+from briefwire.cli.running import list_left_out
 from briefwire.cli.terminal import say, show, to_width
 from briefwire.cli.watched_paths import WatchedPaths
 from briefwire.documents.collecting import collect, roots_of
@@ -29,14 +31,14 @@ def add(fields: Mapping[str, object], paths: Sequence[str]) -> None:
     collection = collect(roots) if roots else None
 
     async def work(runs: Runs) -> None:
+        await announce(runs.settings, order.request.sources)
         watch, is_new = await managing.add(runs, order, collection)
         if roots:
             WatchedPaths(runs.settings, watch.id).remember(roots)
         show(watch.id)
         info = describe_watch(watch)
         say(f"{'Watching' if is_new else 'Already watching'}. {_schedule(info)}")
-        for skipped in collection.manifest.skipped if collection else ():
-            say(f"  Left out {to_width(skipped.name, 70)}: {skipped.reason}")
+        list_left_out(collection)
         if not watch.history:
             say(f"Changes count from its first run: `briefwire refresh {watch.id}` makes it now.")
         if not await has_scheduler(runs.link):

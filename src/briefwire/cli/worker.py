@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -15,6 +16,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one service against BRIEFWIRE_NATS_URL, until it is told to stop."""
+    from briefwire.cli.destinations import first_lines
     from briefwire.process.daemon import run_worker
     from briefwire.settings import load_settings
     from briefwire.source_names import known_sources
@@ -31,4 +33,4 @@ def worker(
         )
     if not settings.nats_url:
         raise UsageError("a worker needs BRIEFWIRE_NATS_URL, the server that it shares with others")
-    run_worker(settings, name, sources)
+    run_worker(settings, name, sources, partial(first_lines, settings, [name], sources))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from briefwire.errors import Unreadable, UsageError
-from briefwire.parsing.kinds import HEAD_BYTES, SUFFIXES, kind_of, suffix
+from briefwire.parsing.kinds import HEAD_BYTES, SUFFIXES, Kind, kind_of, suffix
 from briefwire.schemas.pages import Document, Manifest, Skipped
 
 MAX_DOCUMENTS = 10_000
@@ -24,6 +24,14 @@ _CLUTTER = re.compile(
 )
 _FILE_TYPE = re.compile(r"\.[a-z][a-z0-9]{0,3}")  # Not the end of "notes v1.2" or "plan.final".
 _ZIPPED_DOCUMENTS = (".docx", ".docm", ".dotx", ".doc", ".pdf")
+# The whole name, so that "Trade secrets.md" is read.
+_SECRET_NAME = re.compile(
+    r"((my|aws|chrome|\w+_user)[ _-])?(credentials?|secrets?|passwords?|passwd|tokens?)"
+    r"|(api|access|private|secret|root)[ _-]?(keys?|tokens?)|.*_(accesskeys|credentials)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)|.*\.(env|key|pem|tfvars|properties)",
+    re.IGNORECASE | re.DOTALL,
+)
+_PRIVATE_KEY = re.compile(rb"^-----BEGIN [A-Z ]*PRIVATE KEY", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,8 +54,11 @@ def collect(paths: Sequence[str | Path]) -> Collection:
     """Each item is a file, a folder or a comma-separated list of them."""
     roots = [root for path in paths for root in roots_of(path)]
     documents, skipped, located = [], [], {}
-    for name, path in sorted(_named(roots).items()):
+    bounds = [Path(os.path.realpath(root)) for root in roots]
+    for name, path in sorted(_named(roots, bounds).items()):
         try:
+            if not _is_within(path, bounds):
+                raise Unreadable("it is a link that leads out of the folder; name it to read it")
             documents.append(_describe(name, path, chosen=path in roots))
             located[name] = path
         except Unreadable as error:
@@ -83,13 +94,13 @@ def _existing(text: str) -> Path | None:
     return next((Path(os.path.abspath(s)) for s in spellings if os.path.exists(s)), None)
 
 
-def _named(roots: list[Path]) -> dict[str, Path]:
+def _named(roots: list[Path], bounds: list[Path]) -> dict[str, Path]:
     """Each file once, by its path from its root. Where names clash, folders above it are added."""
     seen: set[str] = set()
     claims: dict[str, list[tuple[Path, Path]]] = {}
     for root in sorted(roots, key=lambda root: (os.path.isdir(root), root)):
         base = root if os.path.isdir(root) else root.parent
-        for path in _walk(root, seen):
+        for path in _walk(root, bounds, seen):
             claims.setdefault(_name(path, base), []).append((path, base))
     named = {name: files[0][0] for name, files in claims.items() if len(files) == 1}
     for name, files in claims.items():
@@ -109,8 +120,15 @@ def _unused(name: str, taken: Mapping[str, Path]) -> str:
     return name
 
 
-def _walk(path: Path, seen: set[str]) -> Iterator[Path]:
-    """Files, and folders that cannot be listed. Links are followed, but to nothing twice."""
+def _is_within(path: Path, bounds: list[Path]) -> bool:
+    return any(map(Path(os.path.realpath(path)).is_relative_to, bounds))
+
+
+def _walk(path: Path, bounds: list[Path], seen: set[str]) -> Iterator[Path]:
+    """Files, links that lead out, and folders that cannot be listed. Nothing comes twice."""
+    if not _is_within(path, bounds):
+        yield path
+        return
     if (real := os.path.realpath(path)) in seen:
         return
     seen.add(real)
@@ -121,7 +139,7 @@ def _walk(path: Path, seen: set[str]) -> Iterator[Path]:
         return
     for name in sorted(names, key=lambda name: (os.path.islink(path / name), name)):
         if not _is_clutter(path / name, names):
-            yield from _walk(path / name, seen)
+            yield from _walk(path / name, bounds, seen)
 
 
 def _is_clutter(path: Path, siblings: set[str]) -> bool:
@@ -151,24 +169,37 @@ def _head(path: Path) -> bytes:
 
 
 def _describe(name: str, path: Path, *, chosen: bool) -> Document:
-    kind = kind_of(_head(path), name)
+    kind = kind_of(head := _head(path), name)
     ending = suffix(name)
     if _FILE_TYPE.fullmatch(ending) and ending not in SUFFIXES and kind != "pdf":
-        # Code, settings and keys are text too. They are read only if they are named one by one.
         if kind == "docx" and ending not in _ZIPPED_DOCUMENTS:
             raise Unreadable(f"{ending} files are not supported; save it as PDF, DOCX or CSV")
         if kind == "text" and ending in _ZIPPED_DOCUMENTS:
             raise Unreadable(f"it is corrupt: its content is not that of a {ending} file")
-        if kind == "text" and not chosen:
-            raise Unreadable(
-                f"{ending} files are not read from folders; name it to read it as text"
-            )
+    if not chosen:
+        # A link's own name says nothing of what it leads to.
+        for own_name in (path.name, path.resolve().name):
+            _check_is_document(own_name, kind, head)
     if (size := path.stat().st_size) > MAX_DOCUMENT_BYTES:
         raise Unreadable(f"it is larger than the limit of {MAX_DOCUMENT_BYTES // 2**20} MB")
     with path.open("rb") as file:
         return Document(
             name=name, size=size, sha256=hashlib.file_digest(file, "sha256").hexdigest()
         )
+
+
+def _check_is_document(name: str, kind: Kind, head: bytes) -> None:
+    """Code, settings and keys are text too. They are read only if they are named one by one."""
+    ending = suffix(name)
+    if kind in ("pdf", "docx"):
+        return
+    if _PRIVATE_KEY.search(head) or _SECRET_NAME.fullmatch(os.path.splitext(name)[0]):
+        raise Unreadable("it looks like a file of keys or passwords; name it to read it")
+    # A browser may save a page under its title alone.
+    is_page = kind == "html" and not _FILE_TYPE.fullmatch(ending)
+    if ending not in SUFFIXES and not is_page:
+        files = f"{ending} files" if ending else "files without an ending such as .txt"
+        raise Unreadable(f"{files} are not read from folders; name it to read it as text")
 
 
 def _name(path: Path, base: Path) -> str:

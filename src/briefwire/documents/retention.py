@@ -45,10 +45,7 @@ class UploadInfo(Record):
 
 async def list_uploads(link: Link) -> list[UploadInfo]:
     """Newest first."""
-    runs = defaultdict(list)
-    async for stored in link.scan(streams.EVENTS, str(Address(ResearchRequested.name))):
-        requested = decode(ResearchRequested, stored.data)
-        runs[requested.request.documents].append(requested.run)
+    runs = await runs_by_upload(link)
     infos = []
     for id, hashes in (await _stored(link)).items():
         if first := await anext(link.scan(streams.UPLOADS, f"{_UPLOADS}.{id}.>"), None):
@@ -60,6 +57,15 @@ async def list_uploads(link: Link) -> list[UploadInfo]:
                 UploadInfo(id=id, stored=first.at, documents=count, size=size, runs=(*runs[id],))
             )
     return sorted(infos, key=lambda info: info.stored, reverse=True)
+
+
+async def runs_by_upload(link: Link, after: int = 0) -> defaultdict[str | None, list[str]]:
+    """Of the runs that were requested after this place in the stream."""
+    runs = defaultdict(list)
+    async for stored in link.scan(streams.EVENTS, str(Address(ResearchRequested.name)), after):
+        requested = decode(ResearchRequested, stored.data)
+        runs[requested.request.documents].append(requested.run)
+    return runs
 
 
 async def delete_upload(link: Link, id: str, home: Path) -> None:

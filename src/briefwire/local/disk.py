@@ -2,9 +2,20 @@ import shutil
 from pathlib import Path
 
 from briefwire.errors import Full
-from briefwire.text.plurals import megabytes
+from briefwire.text.plurals import in_units
 
 LEAST_FREE_BYTES = 64 * 2**20
+EXHAUSTED_BYTES = 4 * 2**20
+
+
+def is_exhausted(home: Path) -> bool:
+    return home.is_dir() and shutil.disk_usage(home).free < EXHAUSTED_BYTES
+
+
+def explain_silence(home: Path) -> None:
+    """A server whose write finds no room does not answer it, or much else."""
+    if is_exhausted(home):
+        check_disk(home)
 
 
 def check_disk(home: Path, adding: int = 0) -> None:
@@ -14,6 +25,6 @@ def check_disk(home: Path, adding: int = 0) -> None:
     least = f"{LEAST_FREE_BYTES // 2**20} MB"
     state = f"under {least} free"
     if adding:
-        needed = f"{megabytes(adding)} with {least} to spare"
-        state = f"{megabytes(free)} free, and the documents need {needed}"
+        needed = f"{in_units(adding)} with {least} to spare"
+        state = f"{in_units(free)} free, and the documents need {needed}"
     raise Full(f"the disk that holds {home} has {state}; make room, or set BRIEFWIRE_HOME")

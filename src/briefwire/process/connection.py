@@ -5,6 +5,7 @@ import contextlib
 import re
 import ssl
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 import nats.errors
 import structlog
@@ -14,6 +15,7 @@ from briefwire.bus import streams
 from briefwire.bus.link import Link
 from briefwire.bus.streams import ensure_streams
 from briefwire.errors import BriefwireError, Unavailable, UsageError, describe
+from briefwire.local.disk import explain_silence, is_exhausted
 from briefwire.local.server import PrivateServer
 from briefwire.local.upgrading import prepare_store
 from briefwire.settings import Settings
@@ -47,6 +49,7 @@ async def open_bus(
             stack.push_async_callback(server.stop)
             link = await _private(server, patience)
             link.private = True
+            link.explain_trouble = partial(explain_silence, settings.home)
             stack.push_async_callback(link.close)
             keepers = (_take_over_when_lost(server, link), _restart_when_off(server, link))
             for task in map(asyncio.create_task, (*keepers, link.clock.run())):
@@ -144,10 +147,16 @@ async def _take_over_when_lost(server: PrivateServer, link: Link) -> None:
 
 
 async def _restart_when_off(server: PrivateServer, link: Link) -> None:
-    """A server that ran out of disk keeps JetStream off, and the lock, even when there is room."""
+    """A server that ran out of disk hangs or keeps JetStream off, even when there is room again."""
+    ran_out = False
     while not link.client.is_closed:
         await asyncio.sleep(CHECK_SECONDS)
-        if server.is_ours and link.client.is_connected:
+        if is_exhausted(server.folder):
+            ran_out = True
+        elif ran_out:
+            ran_out = False
+            await server.stop()
+        elif server.is_ours and link.client.is_connected:
             try:
                 await link.jetstream.stream_info(streams.PACE)
             except ServiceUnavailableError:

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import signal
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 
 import structlog
 
@@ -18,7 +18,9 @@ from briefwire.telemetry.serving import Probes
 logger = structlog.get_logger()
 
 
-def run_worker(settings: Settings, service: str, sources: Sequence[str]) -> None:
+def run_worker(
+    settings: Settings, service: str, sources: Sequence[str], first_lines: Callable[[], list[str]]
+) -> None:
     async def serve() -> None:
         probes = Probes(settings, service)
         async with (
@@ -32,6 +34,8 @@ def run_worker(settings: Settings, service: str, sources: Sequence[str]) -> None
 
     configure_logs(settings.log_level or "info")
     structlog.contextvars.bind_contextvars(service=service)
+    for line in first_lines():
+        logger.info(line)
     asyncio.run(until_signalled(serve()))
 
 

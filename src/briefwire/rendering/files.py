@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -14,7 +15,11 @@ from briefwire.schemas.briefing import Briefing
 
 
 def write_files(briefing: Briefing, folder: Path) -> list[Path]:
-    """The HTML, Markdown and JSON, in that order. None appears until all three are on disk."""
+    """The HTML, Markdown and JSON, in that order. None appears until all three are on disk.
+
+    With private text in them they are the owner's alone, since its source may have been.
+    """
+    mode = 0o600 if briefing.is_private else 0o666
     stem = _nameable(file_stem(briefing))
     contents = {
         folder / f"{stem}.html": render_html(briefing),
@@ -25,7 +30,7 @@ def write_files(briefing: Briefing, folder: Path) -> list[Path]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path, text in contents.items():
-            _write_through(drafts[path], text.encode())
+            _write_through(drafts[path], text.encode(), mode)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
@@ -44,8 +49,8 @@ def _nameable(stem: str) -> str:
     return stem.encode(encoding, errors="ignore").decode(encoding).lstrip("-")
 
 
-def _write_through(path: Path, data: bytes) -> None:
-    with path.open("xb") as file:
+def _write_through(path: Path, data: bytes, mode: int) -> None:
+    with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

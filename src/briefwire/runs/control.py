@@ -19,7 +19,6 @@ from briefwire.local.host import LocalHost
 from briefwire.process.connection import open_bus
 from briefwire.process.quiet import quieten
 from briefwire.runs.approval import approve_plan
-from briefwire.runs.damage import find_damage
 from briefwire.runs.listing import (
     RunInfo,
     describe_run,
@@ -197,21 +196,17 @@ async def open_runs(
     async with (
         open_bus(settings, say=say) as link,
         traced(settings, link, "client"),
-        local_host(settings, link, say) as host,
+        local_host(settings, link) as host,
     ):
         yield Runs(settings, link, host)
 
 
 @contextlib.asynccontextmanager
-async def local_host(
-    settings: Settings, link: Link, say: Callable[[str], None]
-) -> AsyncIterator[LocalHost | None]:
+async def local_host(settings: Settings, link: Link) -> AsyncIterator[LocalHost | None]:
     """None on a shared server. The private one has no workers to look after it, so we do."""
     if not link.private:
         yield None
         return
-    if damage := await find_damage(link, reading=False):
-        say(str(damage))
     await tidy_uploads(link)
     await prune_index(link, settings.home)
     async with contextlib.aclosing(LocalHost(settings, link)) as host:

@@ -67,6 +67,11 @@ async def is_interrupted(log: RunLog) -> bool:
     return log.pool != SHARED or await is_gone(log.link, SHARED)
 
 
+async def last_sequence(link: Link) -> int:
+    info = await link.patiently(lambda: link.jetstream.stream_info(streams.EVENTS))
+    return info.state.last_seq
+
+
 async def end_sequence(log: RunLog) -> int | None:
     """The place of the run's end in the stream, once it has one."""
     stored = await log.link.last(streams.EVENTS, log.subject(ResearchEnded))
@@ -105,8 +110,7 @@ async def list_runs(link: Link, limit: int, before: str | None = None) -> list[R
     if before:
         end = await (await find_run(link, before)).first_sequence()
     else:
-        info = await link.patiently(lambda: link.jetstream.stream_info(streams.EVENTS))
-        end = info.state.last_seq + 1
+        end = await last_sequence(link) + 1
     logs: list[RunLog] = []
     window = _FIRST_WINDOW
     while end > 1 and len(logs) < limit:

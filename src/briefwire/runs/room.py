@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from briefwire.bus.link import Link
+from briefwire.local.disk import check_disk
 from briefwire.settings import Settings
 from briefwire.steps.queueing import check_room, queue_length
 
@@ -20,6 +21,8 @@ class Room:
 
     async def take_place(self, link: Link, settings: Settings) -> None:
         """Raises `Full`. All who come while the server is being asked share its answer."""
+        if link.private:
+            check_disk(settings.home)
         while self._places <= 0 or time.monotonic() > self._until:
             if not self._asking or self._asking.done():
                 self._asking = asyncio.create_task(self._ask(link, settings))

@@ -11,7 +11,7 @@ from briefwire.errors import Full
 from briefwire.local.disk import check_disk
 from briefwire.schemas.internal import ResearchRequested
 from briefwire.settings import Settings
-from briefwire.text.plurals import megabytes
+from briefwire.text.plurals import in_units
 
 ADMISSION = "admit"
 NEARLY_FULL = 0.9
@@ -37,9 +37,9 @@ async def check_space(link: Link, settings: Settings, adding: int = 0) -> None:
         check_disk(settings.home, adding)
     used, limit = await store_usage(link, settings)
     if limit and used + adding * settings.nats_replicas > limit * NEARLY_FULL:
-        state = f"has no room for {megabytes(adding)} of documents" if adding else "is nearly full"
+        state = f"has no room for {in_units(adding)} of documents" if adding else "is nearly full"
         raise Full(
-            f"the store {state}, at {megabytes(used)} of {megabytes(limit)} "
+            f"the store {state}, at {in_units(used)} of {in_units(limit)} "
             f"(BRIEFWIRE_MAX_STORE_GB); raise the limit, or {MAKE_ROOM}"
         )
 
