@@ -46,14 +46,14 @@ def source_client(timeout: float) -> httpx.AsyncClient:
     return httpx.AsyncClient(timeout=timeout, headers={"User-Agent": USER_AGENT})
 
 
-async def ready_sources(names: Iterable[str], settings: Settings) -> list[str]:
-    """Those that are set up, and so would be sent queries."""
-    async with source_client(settings.search_timeout) as http:
-        opened = open_sources(names, http, settings.environment)
-    ready = {name: source for name, source in opened.items() if isinstance(source, Searcher)}
-    for searcher in ready.values():
-        await searcher.aclose()
-    return list(ready)
+def ready_sources(names: Iterable[str], settings: Settings) -> list[str]:
+    """Those that would be sent queries. A plug-in is taken to be, since it is opened only once."""
+    http, environment = source_client(settings.search_timeout), settings.environment
+    return [
+        name
+        for name in names
+        if name not in _BUILT_IN or isinstance(_open(name, http, environment), Searcher)
+    ]
 
 
 def open_sources(

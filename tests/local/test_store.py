@@ -31,7 +31,8 @@ def on_a_small_disk(script):
     mount = "mount -t tmpfs -o size=100m none home"
     if subprocess.run(["sh", "-c", f"unshare -rm {mount}"], capture_output=True).returncode:
         pytest.skip("this machine lets no user mount a disk of their own")
-    command = f'briefwire() {{ timeout -s KILL 80 "{sys.executable}" -m briefwire "$@"; echo "exit $?"; }}'
+    python = f'timeout -s KILL 80 "{sys.executable}"'
+    command = f'briefwire() {{ {python} -m briefwire "$@"; echo "exit $?"; }}'
     shell = ["unshare", "-rm", "sh", "-c", f"exec 2>&1; {mount}; {command}\n{script}"]
     return subprocess.run(shell, capture_output=True, text=True).stdout
 

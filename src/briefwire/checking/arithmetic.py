@@ -20,7 +20,7 @@ _OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
 }
 _SIGNS = str.maketrans("×x÷−–≈", "**/--=", "$€£¥₹%")
 _EQUATION = re.compile(r"([0-9.+*/() -]{3,160})= *(-?[0-9]{1,18}(?:\.([0-9]{1,12}))?) *")
-# A month of 30 days and a gigabyte of 1,024 in_units are near enough.
+# A month of 30 days and a gigabyte of 1,024 megabytes are near enough.
 _FACTOR_TOLERANCE = 0.025
 _ROUNDING = 0.05
 _MOST_USES = 2

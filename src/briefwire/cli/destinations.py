@@ -1,6 +1,5 @@
 """A command's first lines: where its settings came from, and where text will be sent."""
 
-import asyncio
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -32,16 +31,16 @@ def first_lines(
     settings: Settings, services: Sequence[str], sources: Sequence[str] = ()
 ) -> list[str]:
     """Those of a process that serves until it is stopped."""
-    return [*settings_file(settings), *asyncio.run(destinations(settings, services, sources))]
+    return [*settings_file(settings), *_destinations(settings, services, sources)]
 
 
-async def announce(settings: Settings, sources: Sequence[str] = ()) -> None:
+def announce(settings: Settings, sources: Sequence[str] = ()) -> None:
     """Before a client starts a run over `sources`, or over any if there are none."""
-    for line in await destinations(settings, () if settings.nats_url else PIPELINE, sources):
+    for line in _destinations(settings, () if settings.nats_url else PIPELINE, sources):
         say(line)
 
 
-async def destinations(
+def _destinations(
     settings: Settings, services: Sequence[str], sources: Sequence[str] = ()
 ) -> list[str]:
     """Those of a process that runs these services."""
@@ -52,7 +51,7 @@ async def destinations(
         lines.append(f"Questions and documents go to the NATS server at {servers} and its workers.")
     if _CALL_MODELS.intersection(services) and (models := _models(settings)):
         lines.append(f"Questions, pages and documents go to {models}.")
-    if searched and "searchers" in services and (ready := await _searches(settings, searched)):
+    if searched and "searchers" in services and (ready := _searches(settings, searched)):
         lines.append(f"Queries go to {ready}.")
     if searched and "fetcher" in services and (extract := _extract(settings)):
         lines.append(f"The address of a public page that cannot be read goes to {extract}.")
@@ -69,10 +68,10 @@ def _models(settings: Settings) -> str:
     return ", ".join(f"the model at {place}" for place in dict.fromkeys(places))
 
 
-async def _searches(settings: Settings, names: Sequence[str]) -> str:
+def _searches(settings: Settings, names: Sequence[str]) -> str:
     from briefwire.services.searchers.registry import ready_sources
 
-    ready = await ready_sources(names, settings)
+    ready = ready_sources(names, settings)
     return ", ".join(_named(name, settings.environment(url_setting(name))) for name in ready)
 
 

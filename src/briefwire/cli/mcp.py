@@ -6,7 +6,7 @@ def mcp() -> None:
     from briefwire.runs.control import Runs
 
     async def work(runs: Runs) -> None:
-        await announce(runs.settings)
+        announce(runs.settings)
         await agent_server(runs).run_stdio_async()
 
     with_runs(work)

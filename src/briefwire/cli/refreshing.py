@@ -58,7 +58,7 @@ class _Command:
             say("There are no watches yet; `briefwire watch add` makes one.")
         for watch in watches:
             say(f"Watch {watch.id}: {to_width(watch.request.topic, 70)}")
-            await announce(self._runs.settings, watch.request.sources)
+            announce(self._runs.settings, watch.request.sources)
             try:
                 await self._run(watch)
                 await self._notify(watch)

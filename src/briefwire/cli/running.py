@@ -47,7 +47,7 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
             library.import_early()
 
     async def work(runs: Runs) -> Briefing:
-        await announce(settings, request.sources)
+        announce(settings, request.sources)
         list_left_out(collection)
         return await follow(runs, await runs.start(request, collection), request)
 
@@ -58,7 +58,7 @@ def resume_run(run: str, out: Path, json: bool) -> int:
     async def work(runs: Runs) -> Briefing:
         if not (requested := await (await find_run(runs.link, run)).get(ResearchRequested)):
             return await runs.briefing(run)  # It says why the request was rejected.
-        await announce(runs.settings, requested.request.sources)
+        announce(runs.settings, requested.request.sources)
         return await follow(runs, run, requested.request)
 
     check_writable(out)

@@ -31,7 +31,7 @@ def add(fields: Mapping[str, object], paths: Sequence[str]) -> None:
     collection = collect(roots) if roots else None
 
     async def work(runs: Runs) -> None:
-        await announce(runs.settings, order.request.sources)
+        announce(runs.settings, order.request.sources)
         watch, is_new = await managing.add(runs, order, collection)
         if roots:
             WatchedPaths(runs.settings, watch.id).remember(roots)
