@@ -1,4 +1,5 @@
 import asyncio
+from pathlib import Path
 
 from playwright.async_api import expect
 
@@ -121,8 +122,8 @@ async def test_going_back_to_the_form_does_not_send_the_old_file(system, gateway
     await system.start()
     http = await gateway()
     page = (await visit(str(http.base_url))).page
-    chosen = {"name": "memo.md", "mimeType": "text/markdown", "buffer": MEMO.encode()}
-    await page.locator("[type=file]").set_input_files(chosen)
+    Path("memo.md").write_text(MEMO)  # A browser restores only a file that is on disk.
+    await page.locator("[type=file]").set_input_files("memo.md")
 
     for topic in (CREW, "Growing rhubarb"):
         await page.get_by_label("Topic", exact=True).fill(topic)
