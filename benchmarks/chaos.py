@@ -9,15 +9,15 @@ from benchmarks.closed_web.meter import Latency
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import Fleet, running_fleet
 from benchmarks.receipts import Receipts
+from benchmarks.support.servers import NatsServer
 from benchmarks.workload import Workload, arguments, print_figures
 from briefwire.bus import streams
 from briefwire.bus.subjects import Address
 from briefwire.bus.versions import decode
 from briefwire.checking.verify import verify
-from briefwire.process.hosting import PIPELINE
 from briefwire.schemas.events import ReportPublished, ResearchEnded
-from briefwire.schemas.internal import CallFinished
-from tests.support.servers import NatsServer
+from briefwire.schemas.internal_events import CallFinished
+from briefwire.services import PIPELINE
 
 LATENCY = Latency(first_token=0.2, search=0.2, page=0.05)
 SERVER_EVERY = 5
@@ -78,9 +78,9 @@ async def _kill_at_random(
 
 
 async def _leader(fleet: Fleet) -> NatsServer:
-    link = fleet.link
+    bus = fleet.bus
     while len(fleet.servers) > 1:
-        group = (await link.patiently(lambda: link.jetstream.stream_info(streams.EVENTS))).cluster
+        group = (await bus.patiently(lambda: bus.jetstream.stream_info(streams.EVENTS))).cluster
         # A second node may only go once the last is back, or there would be no majority.
         if group.leader and all(replica.current for replica in group.replicas):
             return next(s for s in fleet.servers if s.config["server_name"] == group.leader)
@@ -92,13 +92,13 @@ async def _until_ended_or_stalled(fleet: Fleet, runs: int) -> None:
     ended, progressed = 0, time.monotonic()
     while ended < runs and time.monotonic() - progressed < STALLED_SECONDS:
         await asyncio.sleep(0.5)
-        now = len(await fleet.link.subjects(streams.EVENTS, str(Address(ResearchEnded.name))))
+        now = len(await fleet.bus.subjects(streams.EVENTS, str(Address(ResearchEnded.name))))
         if now > ended:
             ended, progressed = now, time.monotonic()
 
 
 async def _stored(fleet: Fleet, kind: type) -> list:
-    return [stored async for stored in fleet.link.scan(streams.EVENTS, str(Address(kind.name)))]
+    return [stored async for stored in fleet.bus.scan(streams.EVENTS, str(Address(kind.name)))]
 
 
 async def _outcome(fleet: Fleet, ids: list[str]) -> dict[str, object]:

@@ -12,17 +12,17 @@ from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import Fleet, running_fleet
 from benchmarks.receipts import Receipts
 from benchmarks.workload import Workload, arguments, print_figures
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.bus.observer import Observer
 from briefwire.bus.subjects import SHARED, Address
-from briefwire.process.connection import open_bus
-from briefwire.process.hosting import hosting
-from briefwire.process.logs import configure_logs
-from briefwire.runs.listing import find_run
+from briefwire.pipeline.state import RunState
+from briefwire.runs.status import find_run
+from briefwire.runtime.connect import open_bus
+from briefwire.runtime.hosting import hosting
+from briefwire.runtime.logs import configure_logs
 from briefwire.schemas.briefing import Briefing
-from briefwire.schemas.internal import CallFinished
+from briefwire.schemas.internal_events import CallFinished
 from briefwire.settings import load_settings
-from briefwire.steps.history import History
 
 VARYING = {"run", "usage", "seconds", "date", "author"}
 """The run's id, its usage and timings, and the field that carries a search's receipt."""
@@ -30,7 +30,7 @@ VARYING = {"run", "usage", "seconds", "date", "author"}
 
 class Point(NamedTuple):
     side: str
-    duty: str
+    subscription: str
     write: str
     """What is written: an event's name, a store's, or a paid call's event and step."""
     place: str
@@ -39,7 +39,7 @@ class Point(NamedTuple):
 
 @dataclass
 class _Attempt:
-    duty: str
+    subscription: str
     address: Address
     task: asyncio.Task
     dead: bool = False
@@ -48,14 +48,16 @@ class _Attempt:
 class Crasher(Observer):
     """Stops a handler dead at a write: nothing that it had started writes again."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, bus: Connection) -> None:
         self.crashes_at: Callable[[Point], bool] = lambda _: False
         self._attempt: ContextVar[_Attempt | None] = ContextVar("attempt", default=None)
-        self._put, link.put, link.observer = link.put, self._put_or_crash, self
+        self._put, bus.put, bus.observer = bus.put, self._put_or_crash, self
 
     @contextlib.contextmanager
-    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
-        self._attempt.set(_Attempt(duty, address, asyncio.current_task()))
+    def handling(
+        self, subscription: str, address: Address, headers: dict[str, str]
+    ) -> Iterator[None]:
+        self._attempt.set(_Attempt(subscription, address, asyncio.current_task()))
         yield
 
     async def _put_or_crash(self, subject: str, *message) -> None:
@@ -66,7 +68,9 @@ class Crasher(Observer):
     def _pass(self, side: str, subject: str) -> None:
         if not (attempt := self._attempt.get()) or ".attempt.failed." in subject:
             return
-        if attempt.dead or self.crashes_at(Point(side, attempt.duty, *_what(subject, attempt))):
+        if attempt.dead or self.crashes_at(
+            Point(side, attempt.subscription, *_what(subject, attempt))
+        ):
             attempt.dead = True
             if attempt.task is not asyncio.current_task():
                 attempt.task.cancel()
@@ -94,7 +98,7 @@ class Trial:
         self._crasher.crashes_at, client = crashes_at, self._fleet.client
         run = await client.submit(**request, fresh=True)
         briefing = await client.wait(run)
-        calls = (await History().catch_up(await find_run(self._fleet.link, run))).all(CallFinished)
+        calls = (await RunState.of(await find_run(self._fleet.bus, run))).all(CallFinished)
         self._calls += calls
         return {**essence(briefing), "paid": [call.step for call in calls if not call.failure]}
 
@@ -117,10 +121,10 @@ async def running_trial(documents: list[dict]) -> AsyncIterator[Trial]:
     async with (
         web.running(),
         running_fleet(web.environment(), services=()) as fleet,
-        open_bus(settings := load_settings()) as link,
+        open_bus(settings := load_settings()) as bus,
     ):
-        crasher = Crasher(link)
-        async with hosting(settings, link, SHARED):
+        crasher = Crasher(bus)
+        async with hosting(settings, bus, SHARED):
             yield Trial(fleet, crasher, receipts)
 
 
@@ -148,7 +152,7 @@ async def measure(work: Workload, most: int) -> dict[str, object]:
                 changed.append(point)
             crashed += not due
         return {
-            "handlers_that_write": len({point.duty for point in seen}),
+            "handlers_that_write": len({point.subscription for point in seen}),
             "crash_points": len(seen),
             "tried": len(points),
             "reached_(a_join's_closer_varies)": crashed,

@@ -20,10 +20,10 @@ from aiohttp import web
 
 from benchmarks.closed_web.meter import BASELINE, Request
 from benchmarks.closed_web.server import ClosedWeb
+from benchmarks.support.deployments import ROOT, Container, from_manifests, of_kind, tool
+from benchmarks.support.loopback_stack import LoopbackStack, running_stack
+from benchmarks.support.servers import until
 from benchmarks.workload import Workload, arguments, print_figures
-from tests.support.deployments import ROOT, Container, from_manifests, of_kind, tool
-from tests.support.loopback_stack import LoopbackStack, running_stack
-from tests.support.servers import until
 
 
 def family(process: psutil.Process) -> tuple[float, float]:

@@ -18,10 +18,10 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from benchmarks.data import rows
+from briefwire.documents.parser import Parser
 from briefwire.errors import Failure
-from briefwire.parsing.pool import Parser
+from briefwire.web.address_guard import guarded_client
 from briefwire.web.fetch import Fetcher
-from briefwire.web.guard import guarded_client
 
 SHINGLE_WORDS = {"zyte": 4, "wcxb": 1}
 MAX_LOSS = 0.01

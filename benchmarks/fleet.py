@@ -18,12 +18,12 @@ from unittest import mock
 
 import psutil
 
-from briefwire.bus.link import Link
+from benchmarks.support.servers import NatsServer, cluster, until
+from briefwire.bus.connection import Connection
 from briefwire.client import Client
-from briefwire.process.connection import open_bus
-from briefwire.process.hosting import PIPELINE
+from briefwire.runtime.connect import open_bus
+from briefwire.services import PIPELINE
 from briefwire.settings import load_settings
-from tests.support.servers import NatsServer, cluster, until
 
 OWN_SETTINGS = ("BRIEFWIRE_", "OPENROUTER_", "OPENAI_", "TAVILY_", "OTEL_")
 
@@ -51,7 +51,7 @@ class Worker:
 
 class Fleet:
     client: Client
-    link: Link
+    bus: Connection
 
     def __init__(self, folder: Path, servers: list[NatsServer], closing: contextlib.ExitStack):
         self.folder = folder
@@ -116,7 +116,7 @@ async def running_fleet(
         variables = without_settings() | environment | named
         closing.enter_context(mock.patch.dict(os.environ, variables, clear=True))
         fleet = Fleet(folder, servers, closing)
-        async with open_bus(load_settings()) as fleet.link, Client() as fleet.client:
+        async with open_bus(load_settings()) as fleet.bus, Client() as fleet.client:
             if forked:
                 fleet.fork_workers()
             for service in services:

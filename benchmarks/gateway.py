@@ -22,11 +22,11 @@ import psutil
 from benchmarks.closed_web.meter import Latency
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import Fleet, running_fleet
-from briefwire.runs.listing import find_run
+from benchmarks.support import corpus
+from benchmarks.support.gateway import TOKEN, server_sent
+from benchmarks.support.servers import free_port, until
+from briefwire.runs.status import find_run
 from briefwire.schemas.events import PUBLIC_EVENTS
-from tests.support import corpus
-from tests.support.gateway import TOKEN, server_sent
-from tests.support.servers import free_port, until
 
 TARGET_P99 = 0.2
 LONGEST_RUN_SECONDS = 5
@@ -140,7 +140,7 @@ async def measure_viewers(gateway: Gateway, web: ClosedWeb, viewers: int) -> boo
     await asyncio.sleep(1)
     restarted.set()
     streams = await asyncio.wait_for(viewing, 120)
-    log = await find_run(gateway.fleet.link, run)
+    log = await find_run(gateway.fleet.bus, run)
     stored = [place async for place, event in log.read() if type(event) in PUBLIC_EVENTS]
     exact, resumed = sum(ids == stored for ids in seen), sum(count > 1 for count in streams)
     print(f"{exact} of {viewers} viewers got all {len(stored)} events, in order and once")

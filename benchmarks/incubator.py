@@ -8,8 +8,8 @@ import signal
 import sys
 
 from briefwire.cli import main
-from briefwire.models.library import litellm
-from briefwire.process.hosting import all_handlers
+from briefwire.llm.litellm_import import litellm
+from briefwire.services import all_handlers
 
 
 def become(log: str, arguments: list[str]) -> None:

@@ -52,7 +52,7 @@ async def measure(work: Workload, runs: int, at_once: int, pages: int) -> None:
             statuses = await batch(fleet, work.topics(at_once), pages)
             seconds = time.monotonic() - began
             web.meter.reset()
-            consumers = len(await fleet.link.jetstream.consumers_info(streams.EVENTS))
+            consumers = len(await fleet.bus.jetstream.consumers_info(streams.EVENTS))
             print(f"{done} runs: {dict(statuses)} in {seconds:.0f} s; {consumers} consumers")
             for name, one in processes(fleet).items():
                 print(

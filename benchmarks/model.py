@@ -19,29 +19,29 @@ from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.data import rows, spread
 from benchmarks.gold import found_parts
 from briefwire.bus.log import RunLog
-from briefwire.bus.pacing import Pacer
+from briefwire.bus.rate_limits import Pacer
 from briefwire.client import Client
-from briefwire.models.access import Models, open_providers
-from briefwire.models.catalogue import describe_model
-from briefwire.models.endpoints import endpoints
-from briefwire.models.purse import Purse
-from briefwire.process.connection import open_bus
+from briefwire.llm.allowance import Allowance
+from briefwire.llm.catalogue import describe_model
+from briefwire.llm.endpoints import endpoints
+from briefwire.llm.metering import MeteredClient, open_providers
+from briefwire.pipeline.state import RunState
+from briefwire.ranking.passages import choose_passages
 from briefwire.runs.progress import spending
+from briefwire.runtime.connect import open_bus
 from briefwire.schemas.briefing import Briefing, Usage
 from briefwire.schemas.findings import Extraction, Finding
-from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.limits import Budget
+from briefwire.schemas.page import Hit, Page
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import ResearchRequest
-from briefwire.schemas.terms import Budget
-from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
+from briefwire.services.reporter.research import Quote, ReadPage, Research
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Draft, Line, Part, Piece
 from briefwire.services.reporter.writing.judging import Hearing
 from briefwire.services.reporter.writing.layouts import layout_of
 from briefwire.services.reporter.writing.lines import check_in_code
-from briefwire.services.synthesizer.passages import choose_passages
 from briefwire.settings import load_settings
-from briefwire.steps.history import History
 
 QUOTED_TOKENS = 600
 
@@ -86,7 +86,7 @@ async def frames(data: Path, count: int, depth: str) -> None:
     print(f"frames: answers in the summary {right}/{len(done)}; {summary([b for _, b in done])}")
 
 
-async def passes(row: dict, models: Models) -> bool:
+async def passes(row: dict, models: MeteredClient) -> bool:
     """The claim as a statement that cites its source's best passages, checked as in a run."""
     page, plan = (
         Page(text=row["source"]),
@@ -95,15 +95,15 @@ async def passes(row: dict, models: Models) -> bool:
     source = ReadPage(
         id="s", via="", hit=Hit(url="document:source"), page=page, extraction=Extraction()
     )
-    exhibits = [
-        Exhibit(f"e{n}", source, Finding(question="q1", start=start, end=end))
+    quotes = [
+        Quote(f"e{n}", source, Finding(question="q1", start=start, end=end))
         for n, (start, end) in enumerate(choose_passages(page, plan, "", QUOTED_TOKENS), 1)
     ]
-    dossier = Dossier(
+    research = Research(
         run="", request=ResearchRequest(topic=row["claim"]), today=date.today(), plan=plan
     )
-    desk = Desk(dossier, exhibits, models.window("medium"))
-    line = Line(text=row["claim"], cites=tuple(e.id for e in exhibits), check="checked")
+    desk = Desk(research, quotes, models.window("medium"))
+    line = Line(text=row["claim"], cites=tuple(e.id for e in quotes), check="checked")
     check_in_code(desk, line)
     draft = Draft(Part(layout_of("landscape").sections[0]), [Piece("paragraph", [line])])
     await Hearing(desk, row["id"], [draft]).judge(models)
@@ -114,13 +114,15 @@ async def passes(row: dict, models: Models) -> bool:
 
 async def wice(data: Path, count: int) -> None:
     settings, claims = load_settings(), spread(rows(data / "wice/claims.jsonl.gz"), count)
-    async with open_bus(settings) as link:
-        providers = open_providers(settings, Pacer(link))
+    async with open_bus(settings) as bus:
+        providers = open_providers(settings, Pacer(bus))
         specs = {tier: await describe_model(one.endpoint) for tier, one in providers.items()}
-        log = RunLog(link, run := secrets.token_hex(8), run)
-        models = Models(log, 0, specs, providers, Purse(Budget(tokens=settings.max_budget_tokens)))
+        log = RunLog(bus, run := secrets.token_hex(8), run)
+        models = MeteredClient(
+            log, 0, specs, providers, Allowance(Budget(tokens=settings.max_budget_tokens))
+        )
         passed = [await passes(row, models) for row in claims]
-        usage = (await History().catch_up(log)).usage
+        usage = (await RunState.of(log)).usage
     kept = [ok for ok, row in zip(passed, claims, strict=True) if row["label"] == "supported"]
     stopped = [
         not ok for ok, row in zip(passed, claims, strict=True) if row["label"] != "supported"

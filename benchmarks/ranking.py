@@ -15,17 +15,17 @@ from pathlib import Path
 
 from benchmarks.data import rows
 from benchmarks.gold import found_parts
+from briefwire.ranking.passages import choose_passages
 from briefwire.schemas.briefing import Briefing, Usage
-from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.page import Hit, Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
-from briefwire.services.planner.plain import plain_plan
-from briefwire.services.reporter.assemble import assemble
-from briefwire.services.reporter.dossier import Dossier, ReadPage
-from briefwire.services.reporter.exhibits import gather
-from briefwire.services.reporter.quotes import quotes_body
-from briefwire.services.synthesizer.passages import choose_passages
-from briefwire.services.synthesizer.plain import plain_extraction
+from briefwire.services.planner.topic_split import split_plan
+from briefwire.services.reporter.briefing import assemble
+from briefwire.services.reporter.extractive import extractive_body
+from briefwire.services.reporter.quotes import gather
+from briefwire.services.reporter.research import ReadPage, Research
+from briefwire.services.synthesizer.extractive import ranked_extraction
 from briefwire.text.tokens import count_tokens
 
 PAGES = 12
@@ -77,19 +77,19 @@ def quotes_only(request: ResearchRequest, plan: Plan, documents: list[dict]) -> 
             via="corpus",
             hit=Hit(url=document["url"]),
             page=(page := page_of(document)),
-            extraction=plain_extraction(page, plan, request.topic),
+            extraction=ranked_extraction(page, plan, request.topic),
         )
         for document in documents
     )
-    dossier = Dossier(run="ranking", request=request, today=date.today(), plan=plan, pages=pages)
-    gathered = gather(dossier)
-    return assemble(dossier, gathered, quotes_body(dossier, gathered.exhibits), Usage())
+    research = Research(run="ranking", request=request, today=date.today(), plan=plan, pages=pages)
+    gathered = gather(research)
+    return assemble(research, gathered, extractive_body(research, gathered.quotes), Usage())
 
 
 def measure(question: dict, corpus: Corpus) -> dict[str, tuple[int, int, int, float]]:
     """For each step: gold parts found, gold parts, tokens, and seconds of processor time."""
     request = ResearchRequest(topic=question["question"])
-    plan = plain_plan(request)
+    plan = split_plan(request)
     documents = corpus.select(plan)
     steps = {
         "pages whole": lambda: [document["text"] for document in documents],

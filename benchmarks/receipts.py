@@ -10,7 +10,7 @@ from aiohttp import web
 
 from benchmarks.closed_web.meter import Request
 from benchmarks.closed_web.server import ClosedWeb
-from briefwire.schemas.internal import CallFinished
+from briefwire.schemas.internal_events import CallFinished
 
 _serial: ContextVar[int | None] = ContextVar("serial", default=None)
 

@@ -9,10 +9,10 @@ import sys
 from statistics import median
 from time import perf_counter
 
-from briefwire.rendering.html import render_html
-from briefwire.rendering.markdown import render_markdown
+from benchmarks.support.extreme_briefings import crowded
+from briefwire.export.html import render_html
+from briefwire.export.markdown import render_markdown
 from briefwire.schemas.briefing import Briefing
-from tests.support.extreme_briefings import crowded
 
 TARGET_SECONDS = 0.3
 REPEATS = 9

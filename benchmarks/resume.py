@@ -8,11 +8,11 @@ import tempfile
 import time
 from unittest import mock
 
+from benchmarks.closed_web.meter import Hold
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import without_settings
+from benchmarks.support.commands import Commands
 from benchmarks.workload import Workload, arguments, print_figures
-from tests.support.bus import Hold
-from tests.support.commands import Commands
 
 
 async def resume(web: ClosedWeb, commands: Commands, topic: str) -> tuple[float, int]:

@@ -8,11 +8,11 @@ import asyncio
 from aiohttp.test_utils import TestServer
 
 from benchmarks.fleet import running_fleet
-from briefwire.runs.listing import find_run
+from benchmarks.support.services import SOURCES, FakeServices, environment
+from briefwire.pipeline.state import RunState
+from briefwire.runs.status import find_run
 from briefwire.schemas.events import ResultsFound
-from briefwire.schemas.internal import RoundPlanned, SearchClosed
-from briefwire.steps.history import History
-from tests.support.services import SOURCES, FakeServices, environment
+from briefwire.schemas.internal_events import RoundPlanned, SearchClosed
 
 # Long enough for every source's rate limit to have its turn free again.
 REST_SECONDS = 10
@@ -25,7 +25,7 @@ async def main() -> None:
             for state in ("cold", "warm"):
                 run = await fleet.client.submit("heat pumps", rounds=1, fresh=True)
                 await fleet.client.wait(run)
-                history = await History().catch_up(await find_run(fleet.link, run))
+                history = await RunState.of(await find_run(fleet.bus, run))
                 found = [f for f in history.all(ResultsFound) if any(r.hits for r in f.results)]
                 took = history.get(SearchClosed, 1).at - history.get(RoundPlanned, 1).at
                 print(f"{state}: {len(found)} sources answered in {took.total_seconds():.2f} s")

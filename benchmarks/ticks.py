@@ -20,8 +20,8 @@ from briefwire.bus import streams
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import ResearchRequested
-from briefwire.watches import managing
+from briefwire.schemas.internal_events import ResearchRequested
+from briefwire.watches import manage
 
 REQUESTS = str(Address(ResearchRequested.name))
 
@@ -32,16 +32,16 @@ async def measure(ticks: int, period: int, nodes: int = 1, seed: int = 0) -> dic
     async with running_fleet(environment, ["scheduler"] * 3, nodes=nodes, forked=True) as fleet:
 
         async def end_run(message) -> None:
-            log = RunLog(fleet.link, Address.parse(message.subject).run, SHARED)
+            log = RunLog(fleet.bus, Address.parse(message.subject).run, SHARED)
             await log.publish(ResearchEnded(status="cancelled"))
 
-        await fleet.link.client.subscribe(REQUESTS, cb=end_run)
-        order = managing.Order.of({"topic": "ticks", "cron": f"*/{period} * * * * *"})
-        watch, _ = await managing.add(fleet.client._runs, order)
+        await fleet.bus.client.subscribe(REQUESTS, cb=end_run)
+        order = manage.Order.of({"topic": "ticks", "cron": f"*/{period} * * * * *"})
+        watch, _ = await manage.add(fleet.client._runs, order)
         planned = [watch.next_tick.timestamp() + n * period for n in range(ticks)]
         kills = await _kill_at(planned, fleet, random.Random(seed))
         await asyncio.sleep(planned[-1] + period - time.time())
-        stored = [one async for one in fleet.link.scan(streams.EVENTS, REQUESTS)]
+        stored = [one async for one in fleet.bus.scan(streams.EVENTS, REQUESTS)]
     starts = [ResearchRequested.model_validate_json(one.data).at.timestamp() for one in stored]
     return {"kills": kills, **_tally(planned, period, starts)}
 
@@ -52,7 +52,7 @@ async def _kill_at(planned: list[float], fleet: Fleet, chance: random.Random) ->
     async def note(_) -> None:
         written.set()
 
-    await fleet.link.client.subscribe(f"$KV.{streams.WATCHES}.>", cb=note)
+    await fleet.bus.client.subscribe(f"$KV.{streams.WATCHES}.>", cb=note)
     for number, tick in enumerate(planned):
         await asyncio.sleep(tick - 0.05 - time.time())
         ready = [worker for worker in fleet.workers if worker.is_ready()]

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.data import rows
-from briefwire.checking.faults import faults
 from briefwire.checking.grounds import Ground
+from briefwire.checking.statements import faults
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 CHANGES_PER_NUMBER = 5

@@ -37,18 +37,24 @@ def line(cites: list[str], text: str, kind: str = "fact") -> dict:
 def restated(text: str) -> str:
     """The text as one sentence, cut only before a plain word so that no figure is halved."""
     words = text.rstrip("…").split()
-    cuts = (n for n in range(LONGEST_SENTENCE, len(words) - 1) if is_plain(*words[n - 1 : n + 1]))
+    cuts = (
+        n
+        for n in range(LONGEST_SENTENCE, len(words) - 1)
+        if asserts_nothing_new(*words[n - 1 : n + 1])
+    )
     sentence = " ".join(words[: next(cuts, len(words))]).rstrip(".,;: ")
     return f"{OPENINGS[0]} {sentence}." if sentence[:1].islower() else f"{sentence}."
 
 
-def is_plain(*words: str) -> bool:
+def asserts_nothing_new(*words: str) -> bool:
     return all(word.isalpha() and word.islower() for word in words)
 
 
 def remark(text: str, turn: int) -> str:
     """Another sentence on the same text, from its longer plain words, unlike any other turn's."""
-    words = [word for word in text.split() if is_plain(word) and len(word) > 6] or ["this"]
+    words = [word for word in text.split() if asserts_nothing_new(word) and len(word) > 6] or [
+        "this"
+    ]
     chosen = random.Random(f"{turn} {text}").sample(words, min(len(words), 9))
     return f"{OPENINGS[1 + turn % (len(OPENINGS) - 1)]} {', '.join(chosen)}."
 
@@ -86,7 +92,7 @@ def table(instructions: str, material: str) -> dict:
     for group in material.split("\nOn: ")[1:]:
         row = " ".join(group.partition("\n")[0].rstrip("…").split()[:6])
         for column, (cites, text) in zip(columns, cited(group), strict=False):
-            words = [word for word in text.split() if is_plain(word)][:5] or ["given"]
+            words = [word for word in text.split() if asserts_nothing_new(word)][:5] or ["given"]
             cells.append({**line(cites, " ".join(words)), "row": row, "column": column})
     return {"cells": cells}
 

@@ -7,14 +7,14 @@ import sys
 
 from briefwire.bus.streams import REFRESH_INTAKE
 from briefwire.errors import BriefwireError
-from briefwire.process.connection import open_bus
-from briefwire.process.logs import configure_logs
+from briefwire.runtime.connect import open_bus
+from briefwire.runtime.logs import configure_logs
 from briefwire.settings import load_settings
 
 
 async def publish(request: dict[str, str | None]) -> None:
-    async with open_bus(load_settings()) as link:
-        await link.put(REFRESH_INTAKE, json.dumps(request).encode())
+    async with open_bus(load_settings()) as bus:
+        await bus.put(REFRESH_INTAKE, json.dumps(request).encode())
 
 
 if __name__ == "__main__":

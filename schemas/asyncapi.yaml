@@ -1089,6 +1089,19 @@ components:
         at:
           format: date-time
           type: string
+        setback:
+          default: ''
+          type: string
+        setback_kind:
+          anyOf:
+          - enum:
+            - budget
+            - model
+            - evidence
+            - stopped
+            type: string
+          - type: 'null'
+          default: null
         page:
           type: string
         extraction:
@@ -1115,9 +1128,6 @@ components:
           default:
             tokens: 0
             usd: null
-        setback:
-          default: ''
-          type: string
       required:
       - page
       type: object
@@ -1886,6 +1896,19 @@ components:
         at:
           format: date-time
           type: string
+        setback:
+          default: ''
+          type: string
+        setback_kind:
+          anyOf:
+          - enum:
+            - budget
+            - model
+            - evidence
+            - stopped
+            type: string
+          - type: 'null'
+          default: null
         go_on:
           type: boolean
         reason:
@@ -1913,9 +1936,6 @@ components:
           default:
             tokens: 0
             usd: null
-        setback:
-          default: ''
-          type: string
       required:
       - go_on
       - reason
@@ -2199,6 +2219,19 @@ components:
         at:
           format: date-time
           type: string
+        setback:
+          default: ''
+          type: string
+        setback_kind:
+          anyOf:
+          - enum:
+            - budget
+            - model
+            - evidence
+            - stopped
+            type: string
+          - type: 'null'
+          default: null
         plan:
           $ref: '#/components/schemas/Plan'
         topic:
@@ -2212,9 +2245,6 @@ components:
           default:
             tokens: 0
             usd: null
-        setback:
-          default: ''
-          type: string
       required:
       - plan
       type: object
@@ -2233,6 +2263,19 @@ components:
         at:
           format: date-time
           type: string
+        setback:
+          default: ''
+          type: string
+        setback_kind:
+          anyOf:
+          - enum:
+            - budget
+            - model
+            - evidence
+            - stopped
+            type: string
+          - type: 'null'
+          default: null
         pages:
           items:
             $ref: '#/components/schemas/Assignment'
@@ -2249,9 +2292,6 @@ components:
           type: object
         left:
           $ref: '#/components/schemas/Budget'
-        setback:
-          default: ''
-          type: string
       required:
       - pages
       - spares

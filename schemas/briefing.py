@@ -7,7 +7,7 @@ from pydantic import Field
 
 from briefwire.schemas.base import Record
 from briefwire.schemas.fields import Category
-from briefwire.schemas.pages import Engagement, Mark, Search, is_document
+from briefwire.schemas.page import Engagement, Mark, Search, is_document
 
 Status = Literal["complete", "partial", "no_evidence", "failed", "cancelled"]
 Check = Literal["quoted", "checked", "analysis"]
@@ -21,7 +21,7 @@ class Rating(Record):
     reason: str
 
 
-class Listing(Record):
+class SourceInfo(Record):
     """What is told about every source, cited or not."""
 
     id: str
@@ -38,7 +38,7 @@ class Listing(Record):
     """The id of the source that this one repeats; the two count as one."""
 
 
-class Source(Listing):
+class Source(SourceInfo):
     """A cited source, with the snapshot that its quotes are cut from."""
 
     text: str
@@ -49,7 +49,7 @@ class Source(Listing):
     """For an item that its source reads through an API, the handle to read it again by."""
 
 
-class Consulted(Listing):
+class Consulted(SourceInfo):
     """A source that was selected, and is not cited."""
 
     problem: str = ""
@@ -233,7 +233,7 @@ class Funnel(Record):
     cited: int = 0
 
 
-class Review(Record):
+class WeakPoint(Record):
     """The run's weakest point, and the flag or setting that would help."""
 
     weakness: str
@@ -254,7 +254,7 @@ class Process(Record):
     models: dict[str, str] = Field(default_factory=dict)
     """By tier."""
     seconds: float = 0.0
-    review: Review | None = None
+    review: WeakPoint | None = None
 
 
 class Briefing(Record):
@@ -289,5 +289,5 @@ class Briefing(Record):
     @property
     def is_private(self) -> bool:
         """Format 1 did not mark its documents."""
-        named: list[Listing | Change] = [*self.sources, *self.consulted, *self.changes]
+        named: list[SourceInfo | Change] = [*self.sources, *self.consulted, *self.changes]
         return self.private or any(is_document(one.url) for one in named)

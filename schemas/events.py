@@ -2,13 +2,14 @@
 
 from datetime import date
 
+from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Check, Gap, Status, Tally, Usage
-from briefwire.schemas.event import Event
 from briefwire.schemas.findings import Extraction, Revision
-from briefwire.schemas.pages import Skipped, SourceProfile, is_document
+from briefwire.schemas.limits import Budget, Limits, ModelSpec, Tier
+from briefwire.schemas.page import Skipped, SourceProfile, is_document
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
-from briefwire.schemas.terms import Budget, Limits, ModelSpec, Tier
+from briefwire.schemas.setback import MayFallShort
 from briefwire.schemas.work import Assignment, OpenQuestion, PlannedQuery, QueryResult
 
 
@@ -27,7 +28,7 @@ class ResearchAccepted(Event):
     unavailable: tuple[Gap, ...] = ()
 
 
-class TopicDecomposed(Event):
+class TopicDecomposed(MayFallShort, Event):
     """The topic has been split into sub-questions."""
 
     name = "topic.decomposed"
@@ -38,7 +39,6 @@ class TopicDecomposed(Event):
     memory: str = ""
     """The digest of what is carried forward from the topic's last run."""
     spent: Budget = Budget()
-    setback: str = ""
 
 
 class PlanApproved(Event):
@@ -81,7 +81,7 @@ class ResultsFound(Event):
         return self.source
 
 
-class UrlsSelected(Event):
+class UrlsSelected(MayFallShort, Event):
     """The pages that this round reads, best first."""
 
     name = "urls.selected"
@@ -92,7 +92,6 @@ class UrlsSelected(Event):
     allowances: dict[str, Budget]
     """By page id, what may be spent on that page or its spare."""
     left: Budget
-    setback: str = ""
 
     @property
     def candidates(self) -> tuple[Assignment, ...]:
@@ -125,7 +124,7 @@ class ContentFetched(Event):
         return self.page.id
 
 
-class FindingsExtracted(Event):
+class FindingsExtracted(MayFallShort, Event):
     """What one page says about the sub-questions, as offsets into its snapshot."""
 
     name = "findings.extracted"
@@ -138,14 +137,13 @@ class FindingsExtracted(Event):
     problem: str = ""
     replaced_by: str = ""
     spent: Budget = Budget()
-    setback: str = ""
 
     @property
     def part(self) -> str:
         return self.page
 
 
-class RoundDecided(Event):
+class RoundDecided(MayFallShort, Event):
     """Whether another round follows, and what it is to look for."""
 
     name = "round.decided"
@@ -158,7 +156,6 @@ class RoundDecided(Event):
     plan: Plan | None = None
     """A playbook's plan, once this round has found its subjects."""
     left: Budget = Budget()
-    setback: str = ""
 
 
 class ReportPublished(Event):

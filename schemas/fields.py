@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from briefwire.characters import storable
+from briefwire.text.characters import BREAKS, CONTROLS, storable
 
 MAX_TEXT_CHARACTERS = 10_000
 MAX_RECENCY_DAYS = 36_500
@@ -52,7 +52,7 @@ def _text(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # Lone surrogates come from a shell in another encoding, and cannot be stored as JSON.
-    value = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]", "", storable(value)).strip()
+    value = re.sub(f"[{CONTROLS}{BREAKS}\u200b\ufeff]", "", storable(value)).strip()
     if len(value) > MAX_TEXT_CHARACTERS:
         raise ValueError(f"is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters")
     return value
@@ -69,11 +69,6 @@ def _language(value: str) -> str:
         raise ValueError(f"{value!r} is not a language code; write it like en, de or pt-BR")
     first, *rest = re.split("[-_]", value)
     return "-".join([first.lower(), *rest])
-
-
-def primary(language: str) -> str:
-    """The language without its script or region: "pt" for "pt-BR"."""
-    return language.partition("-")[0].lower()
 
 
 Text = Annotated[str, BeforeValidator(_text)]

@@ -4,9 +4,9 @@ from datetime import date, datetime
 
 from briefwire.schemas.base import Record
 from briefwire.schemas.findings import Extraction
+from briefwire.schemas.limits import Limits
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import Depth
-from briefwire.schemas.terms import Limits
 from briefwire.schemas.work import Assignment, Carried
 
 

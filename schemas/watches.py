@@ -1,5 +1,6 @@
 """A topic that is researched again and again. All of a watch's state is this one record."""
 
+import re
 from datetime import datetime
 from typing import Literal
 
@@ -101,3 +102,12 @@ class Watch(Record):
     def replacing(self, refresh: Refresh) -> "Watch":
         history = tuple(refresh if one.run == refresh.run else one for one in self.history)
         return self.model_copy(update={"history": history})
+
+
+def request_id(watch: str, occasion: str) -> str:
+    return f"watch:{watch}:{occasion}"
+
+
+def watch_of(request: ResearchRequest) -> str | None:
+    match = re.match(r"watch:([0-9a-f]+):", request.id or "")
+    return match[1] if match else None

@@ -3,7 +3,7 @@
 import re
 
 from briefwire.schemas.base import Record
-from briefwire.schemas.pages import Hit, Outcome
+from briefwire.schemas.page import Hit, Outcome
 
 FETCHER = "web"
 """The reader of every page whose source has no API of its own for reading."""

@@ -10,11 +10,12 @@ from pydantic.json_schema import models_json_schema
 
 from briefwire.bus import streams
 from briefwire.bus.subjects import Address
-from briefwire.process.hosting import ENTRIES, all_handlers
-from briefwire.schemas.event import Event
+from briefwire.runtime.hosting import ENTRIES
+from briefwire.schemas.base import Event
 from briefwire.schemas.events import PUBLIC_EVENTS
 from briefwire.schemas.request import ResearchRequest
-from briefwire.services.scheduler.intake import RefreshRequest
+from briefwire.services import all_handlers
+from briefwire.services.scheduler.handlers import RefreshRequest
 
 OTHER_SERVICES = ("gateway", "scheduler")
 INTAKES = {

@@ -8,15 +8,20 @@ from aiohttp import web
 from hypothesis import settings
 
 from benchmarks.closed_web.server import ClosedWeb
-from briefwire.process.connection import open_bus
+from benchmarks.support import corpus, servers
+from benchmarks.support.commands import Commands
+from briefwire.runtime.connect import open_bus
 from briefwire.settings import load_settings
 from briefwire.source_names import known_sources
-from tests.support import corpus, servers
-from tests.support.commands import Commands
 from tests.support.system import System
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+pytest_plugins = [
+    f"tests.support.{name}"
+    for name in ("browser", "gateway", "model_server", "searching", "watches")
+]
 
 OUTSIDE_SETTINGS = (
     "BRIEFWIRE_",
@@ -100,15 +105,15 @@ def nats_url(tmp_path, setenv):
 
 
 @pytest.fixture
-async def link(nats_url):
+async def bus(nats_url):
     async with open_bus(load_settings()) as opened:
         yield opened
 
 
 @pytest.fixture
-async def system(closed_web, link):
+async def system(closed_web, bus):
     async with contextlib.AsyncExitStack() as closing:
-        yield System(link, closing)
+        yield System(bus, closing)
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
+from benchmarks.support.servers import until
+
 
 def tokens(text: str) -> int:
     return math.ceil(len(text) / 4)
@@ -96,3 +98,24 @@ class Meter:
 def http_error(kind: type[web.HTTPException], message: str, **headers: str) -> web.HTTPException:
     body = web.json_response({"error": {"message": message}}).text
     return kind(text=body, content_type="application/json", headers=headers)
+
+
+class Hold:
+    """Makes the closed web keep the requests that `which` picks waiting, until `release`."""
+
+    def __init__(self, meter, which):
+        self.held = []
+        self._which = which
+        self._released = asyncio.Event()
+        meter.intercept = self._intercept
+
+    async def _intercept(self, request):
+        if self._which(request):
+            self.held.append(request)
+            await self._released.wait()
+
+    async def reached(self, count=1):
+        await until(lambda: len(self.held) >= count)
+
+    def release(self):
+        self._released.set()

@@ -1,12 +1,17 @@
 from dataclasses import dataclass
 
-from briefwire.bus.handlers import handler
+from briefwire.bus.handlers import Subscription, handler
 from briefwire.bus.log import RunLog
+from briefwire.bus.worker import Workload
+from briefwire.pipeline.page_reads import Stopwatch, give_up_page, read_assigned
+from briefwire.pipeline.startup import Startup
 from briefwire.schemas.events import ContentFetched
-from briefwire.schemas.internal import PageAssigned
-from briefwire.schemas.pages import Page
-from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
+from briefwire.schemas.internal_events import PageAssigned
+from briefwire.schemas.page import Page
+from briefwire.schemas.work import FETCHER
+from briefwire.web.address_guard import guarded_client
 from briefwire.web.fetch import Fetcher
+from briefwire.web.tavily import URL_SETTING, TavilyApi, extract_key
 
 
 @dataclass(frozen=True)
@@ -28,3 +33,24 @@ async def read(task: PageAssigned, log: RunLog, tools: FetchTools) -> None:
 
 
 HANDLERS = (read,)
+
+
+def workload(startup: Startup) -> Workload:
+    settings = startup.settings
+    client = guarded_client(settings.allow_hosts, settings.public_hosts)
+    startup.closing.push_async_callback(client.aclose)
+    fallback = None
+    if key := extract_key(settings.environment):
+        tavily = TavilyApi(key, settings.environment(URL_SETTING))
+        startup.closing.push_async_callback(tavily.aclose)
+        fallback = tavily.extract
+    fetcher = Fetcher(
+        client,
+        startup.parser,
+        timeout=settings.fetch_timeout,
+        per_host=settings.fetch_per_host,
+        pace=startup.pacer.wait,
+        fallback=fallback,
+    )
+    tools = FetchTools(fetcher, settings.straggler_grace)
+    return Workload([Subscription(read, tools, settings.fetch_concurrency, part=f"{FETCHER}.*")])

@@ -8,16 +8,15 @@ from typing import Any
 from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.security import HTTPBearer
 
-from briefwire.bus.link import Link
-from briefwire.local.host import LocalHost
-from briefwire.runs.control import Runs
-from briefwire.services.gateway import api, pages, signing_in, streaming, watches
+from briefwire.bus.connection import Connection
+from briefwire.runs.control import Host, Runs
+from briefwire.services.gateway import event_stream, run_api, run_pages, sign_in, watch_api
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.archive import Archive
 from briefwire.services.gateway.context import Context
-from briefwire.services.gateway.feeds import Feeds
+from briefwire.services.gateway.errors import EXPLAINED, Problem, explain
 from briefwire.services.gateway.guard import PROBES, Guard
-from briefwire.services.gateway.problems import EXPLAINED, Problem, explain
+from briefwire.services.gateway.live_runs import LiveRuns
 from briefwire.services.gateway.sessions import Sessions
 from briefwire.settings import Settings
 
@@ -35,7 +34,7 @@ _BEARER = HTTPBearer(auto_error=False, description="BRIEFWIRE_API_TOKEN, where i
 
 
 def create_app(
-    settings: Settings, access: Access, link: Link, probe: Probe, host: LocalHost | None = None
+    settings: Settings, access: Access, bus: Connection, probe: Probe, host: Host | None = None
 ) -> FastAPI:
     """`host` takes up the private server's interrupted runs."""
     app = FastAPI(
@@ -48,21 +47,25 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
         exception_handlers=dict.fromkeys(EXPLAINED, explain),
     )
-    context = app.state.context = _context(settings, access, link, host)
+    context = app.state.context = _context(settings, access, bus, host)
     app.add_middleware(Guard, access=access, sessions=context.sessions)
-    for router in (api.router, streaming.router, watches.router):
+    for router in (run_api.router, event_stream.router, watch_api.router):
         app.include_router(router, responses=_REFUSALS, dependencies=[Depends(_BEARER)])
-    for router in (pages.router, signing_in.router, _probes(probe)):
+    for router in (run_pages.router, sign_in.router, _probes(probe)):
         app.include_router(router, include_in_schema=False)
     return app
 
 
-def _context(settings: Settings, access: Access, link: Link, host: LocalHost | None) -> Context:
-    hurried = copy.copy(link)  # The same connection.
+def _context(settings: Settings, access: Access, bus: Connection, host: Host | None) -> Context:
+    hurried = copy.copy(bus)  # The same connection.
     hurried.patience = REQUEST_PATIENCE
     runs = Runs(settings, hurried, host, shared=True)
-    feeds = Feeds(Runs(settings, link))  # Without the host: looking at a run does not resume it.
-    return Context(settings, hurried, runs, access, Sessions(hurried, access), feeds, Archive(runs))
+    live_runs = LiveRuns(
+        Runs(settings, bus)
+    )  # Without the host: looking at a run does not resume it.
+    return Context(
+        settings, hurried, runs, access, Sessions(hurried, access), live_runs, Archive(runs)
+    )
 
 
 def _probes(probe: Probe) -> APIRouter:

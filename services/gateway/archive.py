@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from briefwire.errors import BriefwireError, Unavailable
 from briefwire.runs.control import Runs
-from briefwire.runs.listing import RunInfo
+from briefwire.runs.status import RunInfo
 
 PAGE = 20
 MOST_READ = 300

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from fastapi import Body, Path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from briefwire.documents.retention import UploadInfo
-from briefwire.runs.listing import RunInfo
-from briefwire.schemas.pages import Document, Skipped
+from briefwire.pipeline.uploads import UploadInfo
+from briefwire.runs.status import RunInfo
+from briefwire.schemas.page import Document, Skipped
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.callbacks import CallbackState
 

@@ -6,7 +6,7 @@ from typing import Literal
 from briefwire.bus.log import RunLog
 from briefwire.schemas.base import Record
 from briefwire.schemas.events import ReportPublished, ResearchEnded
-from briefwire.schemas.internal import ResearchRequested
+from briefwire.schemas.internal_events import ResearchRequested
 from briefwire.schemas.request import ResearchRequest
 
 KEY = "callback"

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.runs.control import Runs
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.archive import Archive
-from briefwire.services.gateway.feeds import Feeds
+from briefwire.services.gateway.live_runs import LiveRuns
 from briefwire.services.gateway.sessions import Sessions
 from briefwire.settings import Settings
 
@@ -17,11 +17,11 @@ from briefwire.settings import Settings
 @dataclass(frozen=True)
 class Context:
     settings: Settings
-    link: Link
+    bus: Connection
     runs: Runs
     access: Access
     sessions: Sessions
-    feeds: Feeds
+    live_runs: LiveRuns
     archive: Archive
 
 

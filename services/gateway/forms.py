@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from fastapi.responses import RedirectResponse
 from starlette.datastructures import FormData, UploadFile
 
-from briefwire.documents.retention import erase_upload, runs_by_upload
-from briefwire.runs.listing import last_sequence
+from briefwire.pipeline.policy import check_request
+from briefwire.pipeline.uploads import erase_upload, runs_by_upload
+from briefwire.runs.status import last_sequence
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway.context import Context
-from briefwire.services.gateway.receiving import receive
-from briefwire.steps.policy import check_request
+from briefwire.services.gateway.intake import receive
 from briefwire.validation import validated
 
 
@@ -35,12 +35,12 @@ async def research_request(gateway: Context, form: FormData) -> AsyncIterator[Re
         return
     check_request(request, gateway.settings, request.sources, with_documents=True)
     upload, _ = await receive(gateway, files)
-    since = await last_sequence(gateway.link)
+    since = await last_sequence(gateway.bus)
     try:
         yield request.model_copy(update={"documents": upload})
     finally:
-        if upload not in await runs_by_upload(gateway.link, since):
-            await erase_upload(gateway.link, upload, gateway.settings.home)
+        if upload not in await runs_by_upload(gateway.bus, since):
+            await erase_upload(gateway.bus, upload, gateway.settings.home)
 
 
 def texts(form: FormData, name: str) -> list[str]:

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from briefwire.errors import Unavailable
 from briefwire.schemas.request import MAX_REQUEST_BYTES
 from briefwire.services.gateway.access import Access, is_same_origin, names_loopback
-from briefwire.services.gateway.problems import explain
+from briefwire.services.gateway.errors import explain
 from briefwire.services.gateway.sessions import Sessions
 
 WEBHOOK = "/webhook/research"

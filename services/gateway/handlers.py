@@ -6,17 +6,24 @@ from dataclasses import dataclass, field
 import httpx
 import structlog
 
-from briefwire.bus.handlers import Later, handler
+from briefwire.bus.handlers import Later, Subscription, handler
 from briefwire.bus.log import RunLog
+from briefwire.bus.worker import Workload
 from briefwire.errors import Failure, Transient
+from briefwire.pipeline.startup import Startup
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import ResearchRequested
+from briefwire.schemas.internal_events import ResearchRequested
 from briefwire.services.gateway.callbacks import KEY, Attempts, CallbackState, message
+from briefwire.settings import load
 from briefwire.web import webhooks
+from briefwire.web.address_guard import guarded_client
+from briefwire.web.webhooks import WebhookSettings
 
 LONGEST_RETRY_AFTER = 3600
 
 logger = structlog.get_logger()
+
+CONCURRENCY = 64
 
 
 @dataclass(frozen=True)
@@ -53,3 +60,11 @@ def _after(failure: Failure, number: int) -> Attempts:
 
 
 HANDLERS = (call_back,)
+
+
+def workload(startup: Startup) -> Workload:
+    http = guarded_client(startup.settings.allow_hosts)
+    startup.closing.push_async_callback(http.aclose)
+    return Workload(
+        [Subscription(call_back, CallbackTools(http, load(WebhookSettings).secret), CONCURRENCY)]
+    )

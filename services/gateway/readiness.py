@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from briefwire.bus import streams
-from briefwire.bus.presence import Presence
+from briefwire.bus.heartbeats import Heartbeats
 from briefwire.bus.subjects import SHARED, Address
 from briefwire.bus.versions import decode
-from briefwire.models.endpoints import endpoints
+from briefwire.llm.endpoints import endpoints
+from briefwire.pipeline.queue import ADMISSION
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.services.gateway.context import Context
-from briefwire.steps.queueing import ADMISSION
 
 
 @dataclass(frozen=True)
@@ -23,15 +23,15 @@ class Readiness:
 
 
 async def readiness(gateway: Context) -> Readiness:
-    presence, allowed = Presence(gateway.link, SHARED), gateway.settings.sources
+    heartbeats, allowed = Heartbeats(gateway.bus, SHARED), gateway.settings.sources
     problems = [
-        (sign.source.name, sign.problem)
-        for sign in await presence.searchers()
-        if sign.source and (not allowed or sign.source.name in allowed)
+        (heartbeat.source.name, heartbeat.problem)
+        for heartbeat in await heartbeats.searchers()
+        if heartbeat.source and (not allowed or heartbeat.source.name in allowed)
     ]
     ready = sorted({name for name, problem in problems if not problem})
     return Readiness(
-        has_planner=await presence.is_live(ADMISSION),
+        has_planner=await heartbeats.is_live(ADMISSION),
         models=await _models(gateway),
         sources=ready,
         unready={name: problem for name, problem in problems if name not in ready},
@@ -45,7 +45,7 @@ async def _models(gateway: Context) -> list[str] | None:
             dict.fromkeys(e.model for e in endpoints(gateway.settings.environment).values())
         )
     subject = str(Address(ResearchAccepted.name, pool=SHARED))
-    if not (stored := await gateway.link.last(streams.EVENTS, subject)):
+    if not (stored := await gateway.bus.last(streams.EVENTS, subject)):
         return None
     return list(
         dict.fromkeys(m.name for m in decode(ResearchAccepted, stored.data).models.values())

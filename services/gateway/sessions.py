@@ -6,7 +6,7 @@ import secrets
 from fastapi import Request, Response
 
 from briefwire.bus.buckets import Bucket
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.bus.streams import SESSION_SECONDS, SESSIONS
 from briefwire.schemas.base import Record
 from briefwire.services.gateway.access import Access
@@ -19,8 +19,8 @@ class _Session(Record):
 
 
 class Sessions:
-    def __init__(self, link: Link, access: Access) -> None:
-        self._bucket = Bucket(link, SESSIONS)
+    def __init__(self, bus: Connection, access: Access) -> None:
+        self._bucket = Bucket(bus, SESSIONS)
         self._access = access
 
     async def open(self, request: Request, response: Response) -> None:

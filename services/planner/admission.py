@@ -1,18 +1,46 @@
-"""Lets runs in from the queue, and ends those that overrun."""
+"""Takes requests in, admits them from the queue, fixes their terms and keeps their time."""
 
+import json
 import time
+from collections.abc import Sequence
+from datetime import date
 
+from briefwire.bus.connection import Connection
+from briefwire.bus.consumer import Delivery
 from briefwire.bus.handlers import Later, handler
+from briefwire.bus.heartbeats import Heartbeat, Heartbeats
 from briefwire.bus.log import RunLog
-from briefwire.bus.presence import Presence
-from briefwire.errors import UsageError
+from briefwire.bus.subjects import SHARED
+from briefwire.digests import short_hash
+from briefwire.errors import Full, UsageError
+from briefwire.llm.catalogue import describe_model
+from briefwire.llm.metering import Providers
+from briefwire.pipeline.envelopes import unwrap
+from briefwire.pipeline.playbooks import discovery_for
+from briefwire.pipeline.policy import budget_for, check_request
+from briefwire.pipeline.queue import check_room, run_id
+from briefwire.pipeline.startup import Tools
+from briefwire.schemas.briefing import Gap
 from briefwire.schemas.events import PlanApproved, ResearchAccepted, ResearchEnded, TopicDecomposed
-from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
-from briefwire.services.planner.acceptance import accept
-from briefwire.services.planner.intake import reject
-from briefwire.steps.tools import Tools
+from briefwire.schemas.internal_events import ResearchRejected, ResearchRequested, StopRequested
+from briefwire.schemas.limits import Limits
+from briefwire.schemas.page import SourceProfile
+from briefwire.schemas.request import MAX_ROUNDS, Depth, ResearchRequest
+from briefwire.settings import Settings
+from briefwire.source_names import DOCUMENTS
+from briefwire.text.characters import storable
+from briefwire.validation import validated
 
 WATCH_SECONDS = 1.0
+
+# Rounds, pages a round, and tokens a page.
+DEPTHS: dict[Depth, tuple[int, int, int]] = {
+    "quick": (1, 12, 1000),
+    "standard": (3, 12, 2500),
+    "deep": (5, 20, 8000),
+}
+
+EXCERPT_CHARACTERS = 300
 
 
 @handler(
@@ -27,8 +55,8 @@ async def admit(event: ResearchRequested, log: RunLog, tools: Tools) -> Later | 
         if rejected := await log.get(ResearchRejected):
             await reject(log, rejected.reason, rejected.excerpt)
             return None
-        searchers = await Presence(log.link, log.pool).searchers()
-        waited = time.time() - max(event.at.timestamp(), log.link.steady_since)
+        searchers = await Heartbeats(log.bus, log.pool).searchers()
+        waited = time.time() - max(event.at.timestamp(), log.bus.steady_since)
         if not searchers and waited < tools.settings.worker_timeout:
             return Later(WATCH_SECONDS)
         try:
@@ -54,11 +82,108 @@ async def keep_time(event: PlanApproved, log: RunLog, tools: Tools) -> Later | N
 
 
 async def _watch(log: RunLog, run: ResearchAccepted, since: float, seconds: float) -> Later | None:
-    if log.link.private:
+    if log.bus.private:
         # Nothing worked on a local run while its command was not running.
-        since = max(since, log.link.opened_at)
-    if (left := seconds - log.link.clock.awake_since(since)) > 0:
+        since = max(since, log.bus.opened_at)
+    if (left := seconds - log.bus.clock.awake_since(since)) > 0:
         return Later(min(left, WATCH_SECONDS))
     reason = f"the time limit of {run.limits.seconds:g} s was reached"
     await log.publish(StopRequested(ending="timed_out", reason=reason))
     return None
+
+
+async def accept(
+    request: ResearchRequest,
+    settings: Settings,
+    providers: Providers,
+    searchers: Sequence[Heartbeat],
+) -> ResearchAccepted:
+    """Raises `UsageError` for a request that must be rejected."""
+    check_request(
+        request, settings, [heartbeat.source.name for heartbeat in searchers if heartbeat.source]
+    )
+    models = {tier: await describe_model(provider.endpoint) for tier, provider in providers.items()}
+    budget = budget_for(request, settings)
+    for spec in models.values():
+        if budget.usd is not None and spec.price is None:
+            raise UsageError(
+                f"budget_usd: the price of {spec.name} is unknown; set BRIEFWIRE_MODEL_PRICE to "
+                "the dollars for a million prompt and reply tokens, such as 0.5,2"
+            )
+    discovers = discovery_for(request) is not None
+    if discovers and not models and request.playbook and request.playbook.subjects:
+        name = request.playbook.subjects.input
+        raise UsageError(f"inputs: no model is set that could find the {name}, so list them")
+    rounds, pages, tokens = DEPTHS[request.depth]
+    sources, unavailable = _sources(request, settings, searchers)
+    return ResearchAccepted(
+        # The address may be a secret, and this event is public.
+        request=request.model_copy(update={"callback_url": None}),
+        today=date.today(),
+        limits=Limits(
+            rounds=min((request.rounds or rounds) + discovers, MAX_ROUNDS),
+            pages_per_round=request.max_sources or pages,
+            tokens_per_page=settings.tokens_per_page or tokens,
+            seconds=request.timeout or settings.run_timeout,
+        ),
+        budget=budget,
+        models=models,
+        sources=sources,
+        unavailable=unavailable,
+    )
+
+
+def _sources(
+    request: ResearchRequest, settings: Settings, searchers: Sequence[Heartbeat]
+) -> tuple[tuple[SourceProfile, ...], tuple[Gap, ...]]:
+    """A source that the request or the operator names is planned even with no searcher in sight."""
+    ready = {s.source.name: s.source for s in searchers if s.source and not s.problem}
+    unready = {s.source.name: s for s in searchers if s.source and s.source.name not in ready}
+    offered = [name for name in settings.sources or ready if name not in unready]
+    names = {*(request.sources or offered)} - {DOCUMENTS}
+    allowed = settings.sources or unready
+    if request.documents:
+        names.add(DOCUMENTS)
+    gaps = [
+        Gap(
+            subject=name,
+            reason=heartbeat.problem,
+            kind="failed" if heartbeat.configured else "not_configured",
+        )
+        for name, heartbeat in sorted(unready.items())
+        if name in names or (heartbeat.configured and not request.sources and name in allowed)
+    ]
+    if not names:
+        gaps.append(Gap(subject="searchers", reason="no searcher was running", kind="failed"))
+    planned = sorted(names - unready.keys())
+    return tuple(ready.get(name) or SourceProfile(name=name) for name in planned), tuple(gaps)
+
+
+async def take_in(bus: Connection, settings: Settings, delivery: Delivery) -> None:
+    # With no id from the caller, the message's own place names the run, the same on redelivery.
+    own = short_hash(delivery.stored_at.isoformat(), str(delivery.sequence))
+    try:
+        fields, envelope_id = unwrap(delivery)
+        request = validated(ResearchRequest, fields)
+        caller_id = request.id or envelope_id
+        log = RunLog(bus, run_id(caller_id) if caller_id else own, SHARED)
+        if not await log.get(ResearchRequested) and not await log.get(ResearchEnded):
+            await check_room(bus, settings)
+            await log.publish(ResearchRequested(request=request))
+    except (UsageError, Full) as error:
+        # Kept under a name of its own, so that the caller's id is still free for a second try.
+        await reject(RunLog(bus, own, SHARED), str(error), _topic_of(delivery.data))
+
+
+async def reject(log: RunLog, reason: str, excerpt: str) -> None:
+    rejected = ResearchRejected(reason=reason, excerpt=excerpt[:EXCERPT_CHARACTERS])
+    await log.publish(ResearchEnded(status="failed", reason=(await log.publish(rejected)).reason))
+
+
+def _topic_of(data: bytes) -> str:
+    """Enough to tell which request it was. The rest may hold a key that was sent by mistake."""
+    try:
+        body = json.loads(data)
+        return storable(str(body.get("data", body)["topic"]))
+    except (ValueError, AttributeError, KeyError, TypeError, RecursionError):
+        return f"(a message of {len(data):,} bytes with no topic)"

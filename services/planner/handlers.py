@@ -1,11 +1,19 @@
 """From an accepted request to the pages of each round."""
 
 import asyncio
+from functools import partial
 
-from briefwire.bus.handlers import Later, handler
+from briefwire.bus import streams
+from briefwire.bus.handlers import Later, Subscription, handler
 from briefwire.bus.joins import wait_for_workers
 from briefwire.bus.log import RunLog
-from briefwire.models.fallback import by_model
+from briefwire.bus.worker import Workload
+from briefwire.llm.client import by_model
+from briefwire.pipeline import budget
+from briefwire.pipeline.memory import recalled, topic_key
+from briefwire.pipeline.playbooks import playbook_plan
+from briefwire.pipeline.startup import Startup, Tools
+from briefwire.pipeline.uploads import keep_tidy
 from briefwire.schemas.events import (
     PlanApproved,
     QueriesPlanned,
@@ -15,21 +23,29 @@ from briefwire.schemas.events import (
     TopicDecomposed,
     UrlsSelected,
 )
-from briefwire.schemas.internal import PageAssigned, RoundPlanned, SearchClosed, StopRequested
+from briefwire.schemas.internal_events import (
+    PageAssigned,
+    RoundPlanned,
+    SearchClosed,
+    StopRequested,
+)
 from briefwire.schemas.work import Assignment, Carried
-from briefwire.services.planner.admission import admit, keep_time
-from briefwire.services.planner.assigning import allowances_of, fitted, found_before, taken_before
-from briefwire.services.planner.continuing import only_news, to_recheck
-from briefwire.services.planner.decomposition import model_plan
-from briefwire.services.planner.plain import plain_plan
+from briefwire.services.planner.admission import admit, keep_time, take_in
+from briefwire.services.planner.memory import only_news, recall, to_recheck
+from briefwire.services.planner.plan import model_plan
 from briefwire.services.planner.queries import first_queries, next_queries
-from briefwire.services.planner.recalling import recall
-from briefwire.services.planner.reranking import rerank
-from briefwire.services.planner.selection import deal_spares, pages_wanted, rank, shared_out
-from briefwire.steps import allowances
-from briefwire.steps.memory import recalled, topic_key
-from briefwire.steps.playbooks import playbook_plan
-from briefwire.steps.tools import Tools
+from briefwire.services.planner.select import (
+    allowances_of,
+    deal_spares,
+    fitted,
+    found_before,
+    pages_wanted,
+    rank,
+    rerank,
+    shared_out,
+    taken_before,
+)
+from briefwire.services.planner.topic_split import split_plan
 
 
 @handler(ResearchAccepted, TopicDecomposed, StopRequested)
@@ -40,12 +56,14 @@ async def decompose(run: ResearchAccepted, log: RunLog, tools: Tools) -> None:
     elif request.playbook:
         event = TopicDecomposed(plan=playbook_plan(request, request.playbook))
     elif run.models:
-        own, models = plain_plan(request), tools.models(log, run, 0, allowances.for_planning(run))
+        own, models = split_plan(request), tools.models(log, run, 0, budget.for_planning(run))
         instead = "The topic was split without the model"
         plan, setback = await by_model(log, model_plan(run, own, models), instead)
-        event = TopicDecomposed(plan=plan or own, spent=models.purse.spent, setback=setback)
+        event = TopicDecomposed(plan=plan or own, spent=models.allowance.spent).with_setback(
+            setback
+        )
     else:
-        event = TopicDecomposed(plan=plain_plan(request))
+        event = TopicDecomposed(plan=split_plan(request))
     await log.publish(event.model_copy(update={"topic": key}))
 
 
@@ -91,9 +109,11 @@ async def send_queries(event: RoundPlanned, log: RunLog, tools: Tools) -> Later 
     for source, queries in event.queries.items():
         await log.publish(QueriesPlanned(round=event.round, source=source, queries=queries))
     closing = await _search_so_far(log, event)
-    duties = (f"search-{source}" for source in closing.missing)
+    subscriptions = (f"search-{source}" for source in closing.missing)
     patience = tools.settings.worker_timeout
-    if closing.missing and (later := await wait_for_workers(log, event.at, patience, duties)):
+    if closing.missing and (
+        later := await wait_for_workers(log, event.at, patience, subscriptions)
+    ):
         return later
     await log.publish(closing)
     return None
@@ -128,12 +148,12 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
         rechecks = to_recheck(memory, ranked) if event.round == 1 else []
         ranked = only_news(memory, ranked, planned.plan)
     count = pages_wanted(run, planned)
-    models = tools.models(log, run, event.round, allowances.for_reranking(run, planned.left))
+    models = tools.models(log, run, event.round, budget.for_reranking(run, planned.left))
     instead = "Pages were chosen without the model"
     reranked, setback = await by_model(
         log, rerank(run, planned.plan, ranked, count, models), instead
     )
-    ranked, left = reranked or ranked, planned.left - models.purse.spent
+    ranked, left = reranked or ranked, planned.left - models.allowance.spent
     pages = [*shared_out(ranked[:count], run.limits.tokens_per_page), *rechecks]
     selected = UrlsSelected(
         round=event.round,
@@ -141,8 +161,7 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
         spares=deal_spares(ranked[:count], ranked[count:]),
         allowances=allowances_of(run, left, pages),
         left=left,
-        setback=setback,
-    )
+    ).with_setback(setback)
     await log.publish(fitted(selected))
 
 
@@ -167,3 +186,20 @@ HANDLERS = (
     select,
     assign_pages,
 )
+
+
+def workload(startup: Startup) -> Workload:
+    settings, tools = startup.settings, startup.tools
+    concurrency = settings.planner_concurrency
+    subscriptions = [
+        Subscription(handler, tools, concurrency) for handler in HANDLERS if handler is not admit
+    ]
+    subscriptions.append(
+        Subscription(admit, tools, concurrency, most_pending=settings.max_active_runs)
+    )
+    intake = partial(take_in, startup.bus, settings)
+    return Workload(
+        subscriptions,
+        intakes={streams.RESEARCH_INTAKE: intake},
+        loops=[partial(keep_tidy, startup.bus)],
+    )

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from briefwire.ranking.turns import interleaved
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.memory import Memory
-from briefwire.schemas.pages import SourceProfile
+from briefwire.schemas.page import SourceProfile
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Carried, PlannedQuery, query_key
-from briefwire.services.planner.plain import plain_plan
-from briefwire.steps.turns import interleaved
-from briefwire.text.clauses import clauses
+from briefwire.services.planner.topic_split import split_plan
 from briefwire.text.names import proper_names
+from briefwire.text.sentences import clauses
 from briefwire.text.terms import keywords, terms
 
 FEW_KEYWORDS = 4
@@ -77,7 +77,7 @@ def _own_words(run: ResearchAccepted, plan: Plan) -> list[SubQuestion]:
     asked = {query for question in plan.questions for query in question.queries}
     return [
         question.model_copy(update={"id": f"own-{question.id}", "queries": question.queries[:1]})
-        for question in plain_plan(run.request).questions
+        for question in split_plan(run.request).questions
         if not asked.issuperset(question.queries[:1])
     ]
 

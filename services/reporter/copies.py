@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from briefwire.services.reporter.dossier import ReadPage
-from briefwire.steps.credibility import rate
+from briefwire.ranking.credibility import rate
+from briefwire.services.reporter.research import ReadPage
 from briefwire.text.terms import terms
 
 _COMPARED_CHARACTERS = 30_000

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from briefwire.schemas.briefing import Coverage, Gap
-from briefwire.schemas.pages import Search
+from briefwire.schemas.page import Search
 from briefwire.schemas.work import NOTHING_BEARS, UNSETTLED
-from briefwire.services.reporter.dossier import Dossier
+from briefwire.services.reporter.research import Research
 from briefwire.services.reporter.wording import Wording
 
 _MAX_REASONS = 2
@@ -17,38 +17,38 @@ _HAPPENED = {
 }
 
 
-def gaps_of(dossier: Dossier, coverage: Sequence[Coverage], wording: Wording) -> tuple[Gap, ...]:
+def gaps_of(research: Research, coverage: Sequence[Coverage], wording: Wording) -> tuple[Gap, ...]:
     """Sub-questions first, then sources and documents; one gap for each subject and kind."""
-    failures = list(_failures(dossier, wording))
+    failures = list(_failures(research, wording))
     failed = {gap.subject for gap in failures}
     unanswered = (
-        Gap(subject=entry.question, reason=_why_open(dossier, entry, wording))
+        Gap(subject=entry.question, reason=_why_open(research, entry, wording))
         for entry in coverage
         if not entry.covered and entry.question not in failed
     )
     distinct: dict[tuple[str, str], Gap] = {}
-    for gap in (*unanswered, *failures, *_search_gaps(dossier.searches)):
+    for gap in (*unanswered, *failures, *_search_gaps(research.searches)):
         distinct.setdefault((gap.subject, gap.kind), gap)
     return tuple(distinct.values())
 
 
-def _failures(dossier: Dossier, wording: Wording) -> Iterator[Gap]:
+def _failures(research: Research, wording: Wording) -> Iterator[Gap]:
     """A failed sub-question may be named in a model's words, which need the usual check."""
-    questions = {name: q for q in dossier.plan.questions for name in (q.text, q.heading)}
-    for gap in dossier.failures:
+    questions = {name: q for q in research.plan.questions for name in (q.text, q.heading)}
+    for gap in research.failures:
         question = questions.get(gap.subject)
         yield gap.model_copy(update={"subject": wording.heading(question)}) if question else gap
 
 
-def _why_open(dossier: Dossier, entry: Coverage, wording: Wording) -> str:
-    reason = dossier.open_questions.get(entry.id, "")
+def _why_open(research: Research, entry: Coverage, wording: Wording) -> str:
+    reason = research.open_questions.get(entry.id, "")
     if reason and wording.allows(reason):
         return reason
     if entry.findings:
         return UNSETTLED
-    if not dossier.pages:
+    if not research.pages:
         return "No page was read."
-    if any(f.question == entry.id for page in dossier.pages for f in page.extraction.findings):
+    if any(f.question == entry.id for page in research.pages for f in page.extraction.findings):
         return "Something was found on it, but the briefing cites none of it."
     return NOTHING_BEARS
 

@@ -2,15 +2,16 @@
 
 from collections import Counter
 
-from briefwire.bus.handlers import handler
+from briefwire.bus.handlers import Subscription, handler
 from briefwire.bus.log import RunLog
+from briefwire.bus.worker import Workload
+from briefwire.pipeline.memory import hand_on
+from briefwire.pipeline.startup import Startup, Tools
+from briefwire.pipeline.state import RunState
 from briefwire.schemas.events import ReportPublished, ResearchEnded, RoundDecided
-from briefwire.schemas.internal import StopRequested
-from briefwire.services.reporter.remembering import memory_of
-from briefwire.services.reporter.reporting import prepare_report
-from briefwire.steps.history import History
-from briefwire.steps.memory import hand_on
-from briefwire.steps.tools import Tools
+from briefwire.schemas.internal_events import StopRequested
+from briefwire.services.reporter.memory import memory_of
+from briefwire.services.reporter.report import prepare_report
 
 
 @handler(RoundDecided, ReportPublished)
@@ -34,15 +35,15 @@ async def end(event: ReportPublished, log: RunLog, tools: Tools) -> None:
 async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> None:
     if await log.has(ReportPublished):
         return
-    history = await History().catch_up(log)
+    state = await RunState.of(log)
     report = await prepare_report(
-        log, history, lambda run, left: tools.models(log, run, 0, left), stop
+        log, state, lambda run, left: tools.models(log, run, 0, left), stop
     )
     if not stop:
-        await history.catch_up(log)
-    briefing = await report.finish(history)
+        await state.catch_up(log)
+    briefing = await report.finish(state)
     digest = await log.store(briefing)
-    memory = memory_of(history, report.dossier, briefing, digest)
+    memory = memory_of(state, report.research, briefing, digest)
     await log.publish(
         ReportPublished(
             status=briefing.status,
@@ -53,7 +54,7 @@ async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> Non
             checks=Counter(statement.check for statement in briefing.statements),
             tally=briefing.process.statements,
             changes=len(briefing.changes),
-            events=len(history.events),
+            events=len(state.events),
             salvaged=stop is not None,
             reason=stop.reason if stop else "",
         )
@@ -61,3 +62,8 @@ async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> Non
 
 
 HANDLERS = (report, salvage, end)
+
+
+def workload(startup: Startup) -> Workload:
+    concurrency = startup.settings.reporter_concurrency
+    return Workload([Subscription(handler, startup.tools, concurrency) for handler in HANDLERS])

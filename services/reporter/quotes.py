@@ -1,111 +1,143 @@
-"""The briefing's body without a writer: the best quotes, under the sub-question they bear on."""
+"""Turns the findings of all rounds into the quotes that a briefing may cite, strongest first."""
 
-import re
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from briefwire.schemas.briefing import Excerpt, Section, Statement
+from briefwire.ranking.credibility import rate
+from briefwire.ranking.question import Wanted
 from briefwire.schemas.findings import Finding
-from briefwire.services.reporter.dossier import Body, Dossier, Exhibit
-from briefwire.services.reporter.exhibits import sentences_in
-from briefwire.services.reporter.wording import Wording
+from briefwire.services.reporter.copies import find_copies
+from briefwire.services.reporter.research import Quote, ReadPage, Research
 from briefwire.text.overlap import Said
-from briefwire.text.quotable import quotability
-from briefwire.text.tokens import count_tokens
+from briefwire.text.sentences import split_sentences
+from briefwire.text.terms import terms
 
-MAX_TOKENS = 4000
-MAX_SECTION_TOKENS = 1500
+_PAGE_MATCH_POWER = 3
+# The best ranked quotes reach about 3, so what a model is sure of comes before them.
+_JUDGED = {"high": 4.0, "medium": 2.0, "low": 0.5}
+_CREDIBILITY = {"high": 1.0, "medium": 0.9, "low": 0.7}
+_ENGAGEMENT = 0.1
+_COPY = 0.5
 
-_GENERAL_HEADING = "On the topic as a whole"
-_NEAR_BEST_PAGE = 0.85
-_NEAR_BEST_FIT = 0.85
-# A long sentence that matches little may still hold the result; a short one has no room for it.
-_SHORT, _WEAK = 80, 0.3
-_CODE = re.compile(r"[{}]$|^ {2,}\S|^\$ ", re.MULTILINE)
+# Each further quote from one page counts for a little less, so that other voices are heard.
+_SAME_PAGE = 0.97
 
 
-def quotes_body(dossier: Dossier, exhibits: Sequence[Exhibit]) -> Body:
-    """`exhibits` are those of `gather`, or some of them, in its order."""
-    wording = Wording(dossier, exhibits)
-    headings = {question.id: wording.heading(question) for question in dossier.plan.questions}
-    groups: dict[str, list[Exhibit]] = {id: [] for id in (*headings, "")}
-    for exhibit in exhibits:
-        groups.get(exhibit.finding.question, groups[""]).append(exhibit)
-    if len(groups[""]) < len(exhibits):
-        # Ranked quotes that only name the topic are a last resort.
-        groups[""] = [exhibit for exhibit in groups[""] if exhibit.source.extraction.by_model]
-    chosen = _share_out({id: _worth_quoting(group) for id, group in groups.items()})
-    quoted = [exhibit for group in chosen.values() for exhibit in group]
-    return Body(
-        sections=tuple(
-            Section(title=headings.get(id, _GENERAL_HEADING), blocks=tuple(map(_excerpt, group)))
-            for id, group in chosen.items()
-            if group
-        ),
-        statements=tuple(map(_statement, quoted)),
-        offered=frozenset(exhibit.id for exhibit in quoted),
-        quotes_only=True,
+class Strengths:
+    def __init__(self, research: Research, copies: dict[str, str]) -> None:
+        plan = research.plan
+        self._language = plan.language
+        self._wanted = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
+        self._standing = {page.id: _standing(page, page.id in copies) for page in research.pages}
+
+    def of(self, page: ReadPage, finding: Finding) -> float:
+        return self._relevance(page, finding) * self._standing[page.id]
+
+    def _relevance(self, page: ReadPage, finding: Finding) -> float:
+        if not page.extraction.by_model:
+            return finding.score * finding.fit * finding.page_match**_PAGE_MATCH_POWER
+        # A model also finds paraphrases, so matching words only order what it is equally sure of.
+        quote = set(terms(page.page.text[finding.start : finding.end], self._language))
+        wanted = self._wanted.get(finding.question)
+        return _JUDGED[finding.certainty] * (1 + (wanted.share_in(quote) if wanted else 0) / 2)
+
+
+def _standing(page: ReadPage, is_copy: bool) -> float:
+    attention = page.hit.engagement.level if page.hit.engagement else 0.0
+    standing = _CREDIBILITY[rate(page.hit.url).level] * (1 + _ENGAGEMENT * attention)
+    return standing * _COPY if is_copy else standing
+
+
+class Origin(NamedTuple):
+    """A page on which a quote's words were found, and for which sub-question."""
+
+    page: ReadPage
+    question: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gathered:
+    quotes: tuple[Quote, ...] = ()
+    """By sub-question, in the plan's order; within each, the best first."""
+    origins: dict[str, tuple[Origin, ...]] = field(default_factory=dict)
+    """By quote id, one for each finding that was merged into it, its own included."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """By the id of a page that is a copy, the id of its original."""
+
+    @property
+    def repeated(self) -> int:
+        """How many findings were merged into another."""
+        return sum(map(len, self.origins.values())) - len(self.quotes)
+
+
+@dataclass
+class _Candidate:
+    page: ReadPage
+    finding: Finding
+    strength: float
+    origins: list[Origin]
+
+
+def gather(research: Research) -> Gathered:
+    """Every finding becomes a quote, or is merged into the one that it overlaps or repeats."""
+    copies = find_copies(research.pages)
+    strengths = Strengths(research, copies)
+    quotes = [quote for page in research.pages for quote in _quotes(page, strengths)]
+    kept = _without_repeats(sorted(quotes, key=lambda quote: -quote.strength))
+    order = {question.id: n for n, question in enumerate(research.plan.questions)}
+    kept.sort(key=lambda quote: order.get(quote.finding.question, len(order)))
+    by_id = {f"e{n}": quote for n, quote in enumerate(kept, 1)}
+    return Gathered(
+        quotes=tuple(Quote(id, quote.page, quote.finding) for id, quote in by_id.items()),
+        origins={id: tuple(quote.origins) for id, quote in by_id.items()},
+        copies=copies,
     )
 
 
-def _worth_quoting(group: list[Exhibit]) -> list[Exhibit]:
-    """Leaves out weak matches, and a model's picks of headings unless it picked nothing else."""
-    best_page = max((exhibit.finding.page_match for exhibit in group), default=0)
-    best_fit = max((exhibit.finding.fit for exhibit in group), default=0)
-    best_match = max((e.finding.score * e.finding.fit for e in group), default=0)
-
-    def is_strong(finding: Finding) -> bool:
-        if (
-            finding.end - finding.start < _SHORT
-            and finding.score * finding.fit < _WEAK * best_match
-        ):
-            return False
-        # A page that is about something else is quoted only where it speaks of the whole question.
-        is_about_it = finding.page_match >= _NEAR_BEST_PAGE * best_page
-        return is_about_it or finding.fit >= _NEAR_BEST_FIT * best_fit
-
-    strong = [e for e in group if e.source.extraction.by_model or is_strong(e.finding)]
-    readable = [
-        e for e in strong if _CODE.search(e.quote) or any(map(quotability, sentences_in(e.quote)))
-    ]
-    return readable or strong
+def sentences_in(quote: str) -> list[str]:
+    return [quote[start:end] for start, end in split_sentences(quote)]
 
 
-def _share_out(groups: dict[str, list[Exhibit]]) -> dict[str, list[Exhibit]]:
-    """The next quote is always for the sub-question that has had the least room."""
-    waiting = {id: deque(group) for id, group in groups.items()}
-    chosen: dict[str, list[Exhibit]] = {id: [] for id in groups}
-    spent = dict.fromkeys(groups, 0)
-    said: Said[Exhibit] = Said()
-    while unfinished := [id for id, queue in waiting.items() if queue]:
-        id = min(unfinished, key=spent.__getitem__)
-        exhibit = waiting[id].popleft()
-        tokens, so_far = count_tokens(exhibit.quote), sum(spent.values())
-        room = min(MAX_TOKENS - so_far, MAX_SECTION_TOKENS - spent[id])
-        if (so_far and tokens > room) or _mostly_said(exhibit.quote, said):
-            continue
-        chosen[id].append(exhibit)
-        spent[id] += tokens
-        for sentence in sentences_in(exhibit.quote):
-            said.add(sentence, exhibit)
-    return chosen
+def _quotes(page: ReadPage, strengths: Strengths) -> list[_Candidate]:
+    """One for each run of overlapping findings. It answers what the strongest of them answers."""
+    quotes = []
+    for run in _overlapping(page):
+        best = max(run, key=lambda finding: strengths.of(page, finding))
+        whole = best.model_copy(update={"start": run[0].start, "end": max(f.end for f in run)})
+        origins = [Origin(page, finding.question) for finding in run]
+        quotes.append(_Candidate(page, whole, strengths.of(page, best), origins))
+    earlier: dict[str, int] = {}
+    for quote in sorted(quotes, key=lambda quote: -quote.strength):
+        earlier[quote.finding.question] = earlier.get(quote.finding.question, -1) + 1
+        quote.strength *= _SAME_PAGE ** earlier[quote.finding.question]
+    return quotes
 
 
-def _mostly_said(quote: str, said: Said[Exhibit]) -> bool:
-    return sum(len(part) for part in sentences_in(quote) if said.find(part)) > len(quote) / 2
+def _overlapping(page: ReadPage) -> Iterator[list[Finding]]:
+    run: list[Finding] = []
+    end = 0
+    for finding in sorted(page.extraction.findings, key=lambda finding: finding.start):
+        if run and finding.start >= end:
+            yield run
+            run = []
+        run.append(finding)
+        end = max(end, finding.end)
+    if run:
+        yield run
 
 
-def _statement(exhibit: Exhibit) -> Statement:
-    return Statement(
-        id=_statement_id(exhibit), text=exhibit.quote, evidence=(exhibit.id,), check="quoted"
-    )
-
-
-def _excerpt(exhibit: Exhibit) -> Excerpt:
-    kind = "code" if _CODE.search(exhibit.quote) else "quote"
-    return Excerpt(kind=kind, statement=_statement_id(exhibit))
-
-
-def _statement_id(exhibit: Exhibit) -> str:
-    """Made from the exhibit's, so that quotes can stand beside written statements."""
-    return f"s-{exhibit.id}"
+def _without_repeats(quotes: list[_Candidate]) -> list[_Candidate]:
+    """A quote is a repeat when stronger ones hold each of its sentences."""
+    kept: list[_Candidate] = []
+    said: Said[_Candidate] = Said()
+    for quote in quotes:
+        sentences = sentences_in(quote.page.page.text[quote.finding.start : quote.finding.end])
+        holders = [holder for sentence in sentences if (holder := said.find(sentence))]
+        if holders and len(holders) == len(sentences):
+            holders[0].origins += quote.origins
+        elif sentences:
+            kept.append(quote)
+            for sentence in sentences:
+                said.add(sentence, quote)
+    return kept

@@ -2,34 +2,34 @@
 
 from collections.abc import Sequence
 
-from briefwire.checking.labels import is_plain
+from briefwire.checking.statements import asserts_nothing_new
 from briefwire.schemas.plan import SubQuestion
-from briefwire.services.reporter.dossier import Dossier, Exhibit
+from briefwire.services.reporter.research import Quote, Research
 from briefwire.text.terms import words
 
 
 class Wording:
     """A text may be published if it adds no figure or link to the request and the quotes."""
 
-    def __init__(self, dossier: Dossier, exhibits: Sequence[Exhibit]) -> None:
-        request = dossier.request
+    def __init__(self, research: Research, quotes: Sequence[Quote]) -> None:
+        request = research.request
         angles = (text for angle in request.angles for text in (angle.name, angle.prompt))
-        self._asked = [request.topic, request.focus, *angles, str(dossier.today.year)]
+        self._asked = [request.topic, request.focus, *angles, str(research.today.year)]
         if request.playbook:  # Its sub-questions are the caller's words, and no model's.
             self._asked += [
-                t for q in dossier.plan.questions for t in (q.title, q.text, *q.queries)
+                t for q in research.plan.questions for t in (q.title, q.text, *q.queries)
             ]
         self._typed = {word for text in self._asked for word in (*words(text), *_chunks(text))}
-        self._quotes = [exhibit.quote for exhibit in exhibits]
-        self._questions = dossier.plan.questions
+        self._quotes = [quote.text for quote in quotes]
+        self._questions = research.plan.questions
         self._allowed: dict[str, bool] = {}
 
     def allows(self, text: str) -> bool:
         if text not in self._allowed:
             self._allowed[text] = (
                 self._typed.issuperset(_chunks(text))  # The caller's own words, links and all.
-                or is_plain(text, self._asked)  # Usual, and spares reading every quote.
-                or is_plain(text, [*self._asked, *self._quotes])
+                or asserts_nothing_new(text, self._asked)  # Usual, and spares reading every quote.
+                or asserts_nothing_new(text, [*self._asked, *self._quotes])
             )
         return self._allowed[text]
 

@@ -1,13 +1,18 @@
-"""Does one kind of work for each watch when it falls due. All that it knows is in the records."""
+"""Fires watches and sends their notifications as they fall due, going by the records alone."""
 
 import asyncio
+import math
 import time
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
 
 import structlog
 
+from briefwire.bus.subjects import SHARED
 from briefwire.errors import describe
 from briefwire.schemas.watches import Watch
+from briefwire.watches.notifications import Notifier, owed
+from briefwire.watches.refresh import Refresher
 from briefwire.watches.store import UnknownWatch, Watches
 
 LOOK_SECONDS = 0.5
@@ -16,6 +21,10 @@ TROUBLE_SECONDS = 5
 AT_ONCE = 16
 
 logger = structlog.get_logger()
+
+FIRST_LOOK_SECONDS, LATER_LOOK_SECONDS = 0.5, 15
+STARTING_UP = timedelta(minutes=1)
+"""How long a command may take to send a heartbeat for the run that it has claimed."""
 
 
 class Agenda:
@@ -74,3 +83,38 @@ class Agenda:
             self._busy.discard(id)
         # A record that was read meanwhile may be newer than the one seen here.
         self._due[id] = min(due, self._due.get(id, due))
+
+
+def fire_at(watch: Watch) -> float:
+    tick = watch.next_tick.timestamp() if watch.next_tick else math.inf
+    if not watch.running:
+        return tick
+    # Whoever claimed it may have died before submitting it, so the first look comes soon.
+    now = time.time()
+    age = now - watch.running.started.timestamp()
+    return min(tick, now + min(max(age, FIRST_LOOK_SECONDS), LATER_LOOK_SECONDS))
+
+
+async def fire(refresher: Refresher, id: str) -> None:
+    now = datetime.now(UTC)
+    watch = await refresher.tick(id, now)
+    # A private pool has only its command. The shared one has workers, or will have again.
+    if (refresh := watch.running) and refresh.pool != SHARED:
+        in_the_way = watch.next_tick and watch.next_tick <= now
+        settled = now - refresh.started > STARTING_UP
+        if in_the_way and settled and not await refresher.is_attended(refresh):
+            await refresher.abandon(refresh)
+
+
+def notify_at(watch: Watch) -> float:
+    return min((note.due.timestamp() for _, note in owed(watch)), default=math.inf)
+
+
+async def notify(notifier: Notifier, id: str) -> None:
+    for host, note in await notifier.send_due(id):
+        if note.state == "sent":
+            logger.info("notification sent", watch=id, host=host)
+        else:
+            logger.warning(
+                "notification failed", watch=id, host=host, error=note.problem, state=note.state
+            )

@@ -4,22 +4,32 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+import structlog
 from pydantic import TypeAdapter
 
-from briefwire.bus.calls import Call, pay
-from briefwire.bus.handlers import handler
+from briefwire.bus.handlers import Subscription, handler
+from briefwire.bus.heartbeats import Heartbeat
 from briefwire.bus.log import RunLog
-from briefwire.bus.pacing import Pacer
+from briefwire.bus.paid_calls import Call, pay
+from briefwire.bus.rate_limits import Pacer
+from briefwire.bus.worker import Workload
 from briefwire.digests import short_hash
-from briefwire.errors import Failure, Refused, Unanswered
+from briefwire.errors import Failure, NotConfigured, Refused, Unanswered
+from briefwire.pipeline.page_reads import Stopwatch, give_up_page, read_assigned
+from briefwire.pipeline.privacy import sendable
+from briefwire.pipeline.startup import Startup
+from briefwire.pipeline.uploads import INDEX, keep_pruned
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResultsFound
-from briefwire.schemas.internal import PageAssigned, SearchClosed
-from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.internal_events import PageAssigned, SearchClosed
+from briefwire.schemas.page import Hit, Page, SourceProfile
 from briefwire.schemas.work import PlannedQuery, QueryResult, query_key
+from briefwire.services.searchers.documents import PROFILE, Library, read_document, search_documents
+from briefwire.services.searchers.registry import open_sources, source_client
 from briefwire.services.searchers.results import (
     answered,
     failed,
@@ -27,18 +37,18 @@ from briefwire.services.searchers.results import (
     give_up_search,
     query_maker,
 )
-from briefwire.services.searchers.searcher import Searcher
-from briefwire.services.searchers.uploaded import read_document, search_documents
+from briefwire.services.searchers.runner import Searcher
 from briefwire.settings import Settings
-from briefwire.steps.privacy import sendable
-from briefwire.steps.reading import Stopwatch, give_up_page, read_assigned
-from briefwire.web.guard import PUBLIC_HOSTS, HostList
+from briefwire.source_names import DOCUMENTS
+from briefwire.web.address_guard import PUBLIC_HOSTS, HostList
 
 T = TypeVar("T")
 
 MOST_HITS = 20
 
 _HITS = TypeAdapter(tuple[Hit, ...])
+
+logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -139,3 +149,45 @@ async def read(task: PageAssigned, log: RunLog, tools: SourceTools) -> None:
 
 
 HANDLERS = (search, read, search_documents, read_document)
+
+
+def workload(startup: Startup) -> Workload:
+    load = _documents(startup) if DOCUMENTS in startup.sources else Workload()
+    if not (names := [name for name in startup.sources if name != DOCUMENTS]):
+        return load
+    settings = startup.settings
+    http = source_client(settings.search_timeout)
+    startup.closing.push_async_callback(http.aclose)
+    for name, searcher in open_sources(names, http, settings.environment).items():
+        if isinstance(searcher, Failure):
+            # It takes no queries, which another replica may be able to answer. It only says why.
+            logger.info("source is off", source=name, reason=str(searcher))
+            load.heartbeats[f"unready-{name}"] = Heartbeat(
+                source=SourceProfile(name=name),
+                problem=str(searcher),
+                configured=not isinstance(searcher, NotConfigured),
+            )
+            continue
+        startup.closing.push_async_callback(searcher.aclose)
+        tools = SourceTools(searcher, startup.pacer, settings)
+        load.subscriptions.append(
+            subscription := Subscription(search, tools, settings.search_concurrency, part=name)
+        )
+        load.heartbeats[subscription.name] = Heartbeat(source=searcher.profile)
+        if searcher.profile.reads:
+            load.subscriptions.append(
+                Subscription(read, tools, settings.search_concurrency, part=f"{name}.*")
+            )
+    return load
+
+
+def _documents(startup: Startup) -> Workload:
+    library = Library(startup.parser, startup.settings.home / INDEX)
+    concurrency = startup.settings.search_concurrency
+    searching = Subscription(search_documents, library, concurrency, part=DOCUMENTS)
+    reading = Subscription(read_document, library, concurrency, part=f"{DOCUMENTS}.*")
+    return Workload(
+        [searching, reading],
+        {searching.name: Heartbeat(source=PROFILE)},
+        loops=[partial(keep_pruned, startup.bus, startup.settings.home)],
+    )

@@ -2,8 +2,8 @@
 
 import re
 
-from briefwire.schemas.fields import primary
 from briefwire.sources import Failure, Query
+from briefwire.text.terms import primary
 
 MAX_SITE_OPERATORS = 5
 
@@ -11,7 +11,7 @@ _SYNTAX = re.compile(r"""["“”:;,()\[\]{}<>*?~^|\\!=]""")
 _OPERATORS = ("AND", "OR", "NOT", "ANDNOT")
 
 
-def plain_words(text: str) -> str:
+def without_operators(text: str) -> str:
     """For engines in which quotes, colons, brackets, a leading minus and AND have a meaning."""
     words = (word.lstrip("-+'/@").rstrip(".'") for word in _SYNTAX.sub(" ", text).split())
     kept = [word for word in words if word not in _OPERATORS and any(map(str.isalnum, word))]

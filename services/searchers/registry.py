@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 import httpx
 
 from briefwire.environment import ENV_FILE, Environment
-from briefwire.services.searchers.searcher import Searcher
+from briefwire.services.searchers.runner import Searcher
 from briefwire.services.searchers.sources.arxiv import Arxiv
 from briefwire.services.searchers.sources.duckduckgo import DuckDuckGo
 from briefwire.services.searchers.sources.github import GitHub

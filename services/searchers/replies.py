@@ -1,6 +1,7 @@
 """Gets a service's reply and checks it: strictly for its shape, leniently for each item."""
 
 import json
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Annotated, Any, TypeVar
@@ -8,9 +9,9 @@ from typing import Annotated, Any, TypeVar
 import httpx
 from pydantic import BeforeValidator, ConfigDict, ValidationError
 
-from briefwire.characters import storable
 from briefwire.errors import Failure
 from briefwire.schemas.base import Record
+from briefwire.text.characters import storable
 from briefwire.web import USER_AGENT
 from briefwire.web.failures import raise_for_status
 
@@ -118,3 +119,9 @@ def items(model: type[ItemT], entries: object) -> list[ItemT]:
     if entries and not fitting:
         raise BadReply("none of its results could be read")
     return fitting
+
+
+def level(*figures: tuple[float | None, float]) -> float:
+    """From 0 to 1, by logarithm. Each pair is a figure and the value at which it is full."""
+    shares = (math.log1p(max(figure or 0, 0)) / math.log1p(full) for figure, full in figures)
+    return round(min(max(shares), 1.0), 3)

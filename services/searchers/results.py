@@ -6,8 +6,8 @@ from datetime import timedelta
 from briefwire.bus.log import RunLog, fits
 from briefwire.errors import Failure, describe
 from briefwire.schemas.events import QueriesPlanned, ResearchAccepted, ResultsFound
-from briefwire.schemas.internal import RoundPlanned
-from briefwire.schemas.pages import Hit
+from briefwire.schemas.internal_events import RoundPlanned
+from briefwire.schemas.page import Hit
 from briefwire.schemas.work import PlannedQuery, QueryResult
 from briefwire.sources import Query
 

@@ -3,10 +3,13 @@
 import asyncio
 import dataclasses
 
-from briefwire.bus.handlers import Later, handler
+from briefwire.bus.handlers import Later, Subscription, handler
 from briefwire.bus.joins import wait_for_workers
 from briefwire.bus.log import RunLog
-from briefwire.models.fallback import by_model
+from briefwire.bus.worker import Workload
+from briefwire.llm.client import by_model
+from briefwire.pipeline import budget
+from briefwire.pipeline.startup import Startup, Tools
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
@@ -14,15 +17,20 @@ from briefwire.schemas.events import (
     RoundDecided,
     UrlsSelected,
 )
-from briefwire.schemas.internal import ReadingClosed, RoundPlanned, StopRequested
-from briefwire.schemas.pages import Page
-from briefwire.services.synthesizer.decision import model_review, plain_review, reason_to_stop
-from briefwire.services.synthesizer.discovery import no_subjects, with_found_subjects
-from briefwire.services.synthesizer.pages import PageReader
-from briefwire.services.synthesizer.rounds import last_part, left_after_reading, load_round, owed_by
-from briefwire.services.synthesizer.sharing import take_allowance
-from briefwire.steps import allowances
-from briefwire.steps.tools import Tools
+from briefwire.schemas.internal_events import ReadingClosed, RoundPlanned, StopRequested
+from briefwire.schemas.page import Page
+from briefwire.services.synthesizer.decide import (
+    decide_by_model,
+    decide_by_rule,
+    last_part,
+    left_after_reading,
+    load_round,
+    no_subjects,
+    owed_by,
+    reason_to_stop,
+    with_found_subjects,
+)
+from briefwire.services.synthesizer.read import PageReader, take_allowance
 
 
 async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) -> None:
@@ -69,9 +77,9 @@ async def await_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> Later |
         return None
     parts = [await last_part(log, event, page) for page in event.pages]
     missing = [waiting for _, waiting in parts if waiting]
-    duties = [await owed_by(log, event.round, page) for page in missing]
+    subscriptions = [await owed_by(log, event.round, page) for page in missing]
     patience = tools.settings.worker_timeout
-    if missing and (later := await wait_for_workers(log, event.at, patience, duties)):
+    if missing and (later := await wait_for_workers(log, event.at, patience, subscriptions)):
         return later
     arrived = tuple(id for done, _ in parts for id in done)
     await log.publish(
@@ -84,17 +92,17 @@ async def await_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> Later |
 async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
     round, left = await load_round(log, event), await left_after_reading(log, event)
     run = round.run
-    models = tools.models(log, run, event.round, allowances.for_research(run, left))
+    models = tools.models(log, run, event.round, budget.for_research(run, left))
     instead = "The playbook's subjects were not found"
     plan, setback = await by_model(log, with_found_subjects(round, models), instead)
     round, reviewed = dataclasses.replace(round, plan=plan or round.plan), None
     # After the last round nothing is left to aim, and the writer weighs the evidence itself.
     if run.models and round.read and event.round < run.limits.rounds and not (plan or setback):
         instead = "The gaps were judged without the model"
-        reviewed, setback = await by_model(log, model_review(round, models), instead)
-    reviewed = reviewed or await asyncio.to_thread(plain_review, round)
+        reviewed, setback = await by_model(log, decide_by_model(round, models), instead)
+    reviewed = reviewed or await asyncio.to_thread(decide_by_rule, round)
     carried = await log.state.once(f"carried.{event.round}", reviewed)
-    left -= models.purse.spent
+    left -= models.allowance.spent
     reason, shortfall = reason_to_stop(round, carried, left)
     await log.publish(
         RoundDecided(
@@ -106,9 +114,13 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
             open=carried.open,
             plan=plan,
             left=left,
-            setback=setback or shortfall or (no_subjects(round) if reason else ""),
-        )
+        ).with_setback(setback or shortfall or (no_subjects(round) if reason else None))
     )
 
 
 HANDLERS = (extract, join_pages, await_pages, decide)
+
+
+def workload(startup: Startup) -> Workload:
+    concurrency = startup.settings.synthesizer_concurrency
+    return Workload([Subscription(handler, startup.tools, concurrency) for handler in HANDLERS])

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from pydantic import BaseModel
 
-from briefwire.models.asking import Prompt
-from briefwire.models.lists import at_most
-from briefwire.models.material import clip, numbered, run_brief
+from briefwire.llm.client import Prompt
+from briefwire.llm.prompts import numbered, run_brief
+from briefwire.llm.replies import at_most
 from briefwire.schemas.events import ResearchAccepted
-from briefwire.schemas.pages import Page
+from briefwire.schemas.page import Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Carried
 from briefwire.text.sentences import Span
+from briefwire.text.shorten import clip
 from briefwire.text.terms import terms
 
 _EXTRACT = """\

@@ -20,12 +20,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from briefwire.blocking import research
-    from briefwire.client import Client
+    from briefwire.client import Client, research
     from briefwire.errors import BriefwireError, Full, NotReady, Unavailable, UnknownRun, UsageError
-    from briefwire.runs.listing import RunInfo
+    from briefwire.runs.status import RunInfo
 else:
-    __getattr__ = exports(__name__, __all__, ("errors", "runs.listing", "client", "blocking"))
+    __getattr__ = exports(__name__, __all__, ("errors", "runs.status", "client"))
 
 
 def __dir__() -> list[str]:

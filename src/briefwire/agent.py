@@ -13,9 +13,10 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from briefwire.errors import BriefwireError
-from briefwire.rendering.markdown import render_markdown
+from briefwire.export.markdown import render_markdown
+from briefwire.pipeline.state import RunState
 from briefwire.runs.control import Runs
-from briefwire.runs.progress import Progress
+from briefwire.runs.progress import progress_line
 from briefwire.schemas.briefing import Briefing, Gap
 from briefwire.schemas.request import Angle, Depth, ResearchRequest
 from briefwire.validation import validated
@@ -101,10 +102,10 @@ class Researcher:
         return f"Run {run} is stopped."
 
     async def _follow(self, context: Context[Any, Any], run: str, seconds: float | None) -> None:
-        progress, steps = Progress(), itertools.count(1)
+        state, steps = RunState(), itertools.count(1)
 
         async def report() -> None:
-            await context.report_progress(next(steps), message=str(progress))
+            await context.report_progress(next(steps), message=progress_line(state))
 
         async def keep_alive() -> None:
             while True:
@@ -118,9 +119,9 @@ class Researcher:
                 following = contextlib.aclosing(self._runs.follow(run))
                 async with asyncio.timeout(seconds), following as events:
                     async for _, event in events:
-                        before = str(progress)
-                        progress.add(event)
-                        if str(progress) != before:
+                        before = progress_line(state)
+                        state.add(event)
+                        if progress_line(state) != before:
                             await report()
         finally:
             heartbeat.cancel()

@@ -1,17 +1,19 @@
-"""The public face of `Runs`, for async code."""
+"""The Python API: `Client` for async code, and `research` for any other."""
 
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
-from briefwire.documents.collecting import collect
+from briefwire.documents.collect import collect
 from briefwire.errors import UsageError
-from briefwire.runs.control import Runs, open_runs
-from briefwire.runs.listing import RunInfo
+from briefwire.runs.control import Runs
+from briefwire.runs.status import RunInfo
+from briefwire.runtime.local_runs import open_runs
+from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Briefing
-from briefwire.schemas.event import Event
 from briefwire.schemas.events import PUBLIC_EVENTS
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
@@ -91,3 +93,31 @@ class Client:
         if self._opened is None:
             raise UsageError("the client is not open; use it in `async with`")
         return self._opened
+
+
+def research(topic: str, *, documents: Paths = (), **options: Any) -> Briefing:
+    """Research a topic and wait for the briefing, whose `status` says how it did.
+
+    The options are named as the flags of `briefwire research`. After an interruption, the same
+    call resumes the run.
+    """
+    if options.get("review"):
+        raise UsageError("review: nobody could approve the plan here; use `Client.approve`")
+    started: Future[asyncio.Task[Any]] = Future()
+
+    async def work() -> Briefing:
+        task = asyncio.current_task()
+        assert task
+        started.set_result(task)
+        async with Client() as client:
+            return await client.wait(await client.submit(topic, documents=documents, **options))
+
+    # A thread of its own, because a notebook's is already running a loop.
+    with ThreadPoolExecutor(1, "briefwire") as thread:
+        outcome = thread.submit(asyncio.run, work())
+        try:
+            return outcome.result()
+        except BaseException:
+            with contextlib.suppress(RuntimeError):  # The loop is closed if the work has ended.
+                started.result().get_loop().call_soon_threadsafe(started.result().cancel)
+            raise

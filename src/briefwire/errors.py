@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Literal
 
-from briefwire.characters import one_line
+from briefwire.text.characters import one_line
 
 FailureKind = Literal["failed", "rate_limited", "not_configured"]
 

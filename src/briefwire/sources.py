@@ -11,7 +11,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from briefwire.errors import Failure, NotConfigured, Refused, Throttled, Transient
-from briefwire.schemas.pages import Engagement, Hit, Mark, Page, SourceProfile
+from briefwire.schemas.page import Engagement, Hit, Mark, Page, SourceProfile
 
 if TYPE_CHECKING:
     import httpx

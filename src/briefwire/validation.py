@@ -3,8 +3,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from briefwire.characters import storable
 from briefwire.errors import UsageError
+from briefwire.text.characters import storable
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -9,14 +9,14 @@ import subprocess
 import nkeys
 import pytest
 
-from briefwire.bus.link import Link
+from benchmarks.support.servers import NatsServer, free_port
+from briefwire.bus.connection import Connection
 from briefwire.bus.streams import ensure_streams
 from briefwire.errors import Unavailable, UsageError
-from briefwire.process.connection import open_bus
-from briefwire.schemas.internal import ResearchRequested
+from briefwire.runtime.connect import open_bus
+from briefwire.schemas.internal_events import ResearchRequested
 from briefwire.settings import load_settings
 from tests.support.bus import requested
-from tests.support.servers import NatsServer, free_port
 
 
 @pytest.fixture
@@ -32,13 +32,15 @@ def start(tmp_path, setenv):
 
 
 async def works():
-    async with open_bus(load_settings()) as link:
-        return await (await requested(link)).has(ResearchRequested)
+    async with open_bus(load_settings()) as bus:
+        return await (await requested(bus)).has(ResearchRequested)
 
 
 async def refusal():
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Unavailable) as refused:
-        patch.setattr(Link, "connect", functools.partialmethod(Link.connect, seconds=0.4))
+        patch.setattr(
+            Connection, "connect", functools.partialmethod(Connection.connect, seconds=0.4)
+        )
         await works()
     return str(refused.value)
 
@@ -111,7 +113,7 @@ def jwt(issuer, subject, **claims):
     body = {"jti": hashlib.sha256(subject.public_key).hexdigest(), "iat": 1, **names}
     parts = ({"typ": "JWT", "alg": "ed25519-nkey"}, {**body, "nats": {"version": 2, **claims}})
     signed = b".".join(encoded(json.dumps(part).encode()) for part in parts)
-    return (signed + b"." + encoded(issuer.sign(signed))).decode()
+    return (signed + b"." + encoded(issuer.heartbeat(signed))).decode()
 
 
 async def test_a_credentials_file_opens_its_account(start, setenv, tmp_path):
@@ -161,8 +163,8 @@ async def test_no_server_is_one_line_that_names_the_address(setenv):
     ],
 )
 async def test_a_server_that_cannot_keep_the_promise_is_refused(info, replicas, said):
-    link = Link(patience=0)
-    link.server_info.update({"version": "2.10.27", "jetstream": True, "max_payload": 2**20} | info)
+    bus = Connection(patience=0)
+    bus.server_info.update({"version": "2.10.27", "jetstream": True, "max_payload": 2**20} | info)
 
     with pytest.raises(Unavailable, match=said):
-        await ensure_streams(link, replicas)
+        await ensure_streams(bus, replicas)

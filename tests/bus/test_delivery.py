@@ -3,19 +3,19 @@ import shutil
 
 import pytest
 
+from benchmarks.support.servers import NatsServer, until
 from briefwire.bus import dispatch
-from briefwire.bus.handlers import Later, handler
+from briefwire.bus.handlers import BadWiring, Later, check_wiring, handler
 from briefwire.bus.subjects import SHARED
-from briefwire.bus.wiring import BadWiring, check_wiring
 from briefwire.bus.worker import Workload, working
-from briefwire.process.connection import open_bus
-from briefwire.process.hosting import ENTRIES, RECORDS, all_handlers
+from briefwire.pipeline.state import RunState
+from briefwire.runtime.connect import open_bus
+from briefwire.runtime.hosting import ENTRIES, RECORDS
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import AttemptFailed, ResearchRequested, StopRequested
+from briefwire.schemas.internal_events import AttemptFailed, ResearchRequested, StopRequested
+from briefwire.services import all_handlers
 from briefwire.settings import load_settings
-from briefwire.steps.history import History
 from tests.support.bus import put_raw, remains_of, requested, settled, worker
-from tests.support.servers import NatsServer, until
 
 
 @handler(ResearchRequested, ResearchEnded)
@@ -26,35 +26,35 @@ async def finish(event, log, _):
 
 
 async def attempts(log):
-    return [a for a in (await History().catch_up(log)).all(AttemptFailed) if a.cause == "error"]
+    return [a for a in (await RunState.of(log)).all(AttemptFailed) if a.cause == "error"]
 
 
-async def test_poison_is_recorded_and_stops_only_its_own_run(link):
-    poisoned, sound = await requested(link, "poison"), await requested(link, number=2)
-    await link.put("briefwire.research.requested.a.shared.not-a-round._", b"{}")
+async def test_poison_is_recorded_and_stops_only_its_own_run(bus):
+    poisoned, sound = await requested(bus, "poison"), await requested(bus, number=2)
+    await bus.put("briefwire.research.requested.a.shared.not-a-round._", b"{}")
 
-    async with worker(link, finish):
-        await settled(link, "finish")
+    async with worker(bus, finish):
+        await settled(bus, "finish")
 
     assert await sound.has(ResearchEnded)
     assert [a.reason for a in await attempts(poisoned)] == ["ZeroDivisionError: a bug"] * 3
     assert "the step finish failed" in (await poisoned.get(StopRequested)).reason
 
 
-async def test_a_failed_part_that_cannot_be_published_stops_the_run(link, monkeypatch):
+async def test_a_failed_part_that_cannot_be_published_stops_the_run(bus, monkeypatch):
     monkeypatch.setattr(dispatch, "MOST_ERRORS", 1)
 
     async def give_up(*_):
         raise RuntimeError("another bug")
 
-    log = await requested(link, "poison")
-    async with worker(link, handler(ResearchRequested, give_up=give_up)(finish.handle)):
-        await settled(link, "finish")
+    log = await requested(bus, "poison")
+    async with worker(bus, handler(ResearchRequested, give_up=give_up)(finish.handle)):
+        await settled(bus, "finish")
 
     assert "a bug" in (await log.get(StopRequested)).reason
 
 
-async def test_an_event_that_kills_its_worker_is_given_up_and_takes_no_other_with_it(link):
+async def test_an_event_that_kills_its_worker_is_given_up_and_takes_no_other_with_it(bus):
     in_hand = set()
 
     @handler(ResearchRequested, ResearchEnded)
@@ -70,33 +70,33 @@ async def test_an_event_that_kills_its_worker_is_given_up_and_takes_no_other_wit
             in_hand.discard(task)
         await log.publish(ResearchEnded(status="complete"))
 
-    bystander, poisoned = await requested(link), await requested(link, "poison", number=2)
-    async with worker(link, deadly):
-        await settled(link, "deadly")
+    bystander, poisoned = await requested(bus), await requested(bus, "poison", number=2)
+    async with worker(bus, deadly):
+        await settled(bus, "deadly")
 
     assert "its worker died each time" in (await poisoned.get(StopRequested)).reason
     assert await bystander.has(ResearchEnded)
 
 
 @pytest.mark.parametrize("fields", [{"request": {"topic": "ferries"}}, {"request": "changed"}])
-async def test_an_event_of_a_newer_version_is_left_for_a_newer_worker(link, monkeypatch, fields):
+async def test_an_event_of_a_newer_version_is_left_for_a_newer_worker(bus, monkeypatch, fields):
     monkeypatch.setattr(dispatch, "NEWER_WORKER_SECONDS", 0.05)
-    log, sound = await requested(link), await requested(link, number=2)
+    log, sound = await requested(bus), await requested(bus, number=2)
     await log.erase()
     await put_raw(log, ResearchRequested, {"version": 2, **fields})
 
     async def is_passed_over():
-        info = await link.jetstream.consumer_info("BRIEFWIRE", "shared-finish")
+        info = await bus.jetstream.consumer_info("BRIEFWIRE", "shared-finish")
         return info.delivered.consumer_seq > 4 and info.num_ack_pending == 1
 
-    async with worker(link, finish):
+    async with worker(bus, finish):
         await until(is_passed_over)
 
     assert await sound.has(ResearchEnded)
-    assert len(await remains_of(link, log.run)) == 1
+    assert len(await remains_of(bus, log.run)) == 1
 
 
-async def test_slow_work_is_kept_in_hand_and_not_given_to_a_replica(link):
+async def test_slow_work_is_kept_in_hand_and_not_given_to_a_replica(bus):
     calls = []
 
     @handler(ResearchRequested)
@@ -104,14 +104,14 @@ async def test_slow_work_is_kept_in_hand_and_not_given_to_a_replica(link):
         calls.append(log.run)
         await asyncio.sleep(1.5)
 
-    async with worker(link, slow, ack_wait=0.6), worker(link, slow, ack_wait=0.6):
-        await requested(link)
-        await settled(link, "slow")
+    async with worker(bus, slow, ack_wait=0.6), worker(bus, slow, ack_wait=0.6):
+        await requested(bus)
+        await settled(bus, "slow")
 
     assert len(calls) == 1
 
 
-async def test_a_stopping_worker_finishes_what_it_can_and_hands_back_the_rest(link):
+async def test_a_stopping_worker_finishes_what_it_can_and_hands_back_the_rest(bus):
     begun = []
 
     @handler(ResearchRequested, ResearchEnded, name="finish")
@@ -120,11 +120,11 @@ async def test_a_stopping_worker_finishes_what_it_can_and_hands_back_the_rest(li
         await asyncio.sleep(float(event.request.topic))
         await log.publish(ResearchEnded(status="partial"))
 
-    short, long = await requested(link, "0.2"), await requested(link, "600", number=2)
-    async with worker(link, dawdle, ack_wait=600, drain=0.8):
+    short, long = await requested(bus, "0.2"), await requested(bus, "600", number=2)
+    async with worker(bus, dawdle, ack_wait=600, drain=0.8):
         await until(lambda: len(begun) == 2)
-    async with worker(link, finish, ack_wait=600):
-        await settled(link, "finish")
+    async with worker(bus, finish, ack_wait=600):
+        await settled(bus, "finish")
 
     assert [(await log.get(ResearchEnded)).status for log in (short, long)] == [
         "partial",
@@ -132,22 +132,22 @@ async def test_a_stopping_worker_finishes_what_it_can_and_hands_back_the_rest(li
     ]
 
 
-async def test_a_timer_outlives_its_worker(link):
+async def test_a_timer_outlives_its_worker(bus):
     @handler(ResearchRequested, waits=True, name="finish")
     async def wait(event, log, _):
         waited.set()
         return Later(0.3)
 
-    waited, log = asyncio.Event(), await requested(link)
-    async with worker(link, wait, drain=5):
+    waited, log = asyncio.Event(), await requested(bus)
+    async with worker(bus, wait, drain=5):
         await waited.wait()
-    async with worker(link, finish):
-        await settled(link, "finish")
+    async with worker(bus, finish):
+        await settled(bus, "finish")
 
     assert await log.has(ResearchEnded)
 
 
-async def test_a_handler_for_ended_runs_skips_deleted_ones_and_fails_alone(link, monkeypatch):
+async def test_a_handler_for_ended_runs_skips_deleted_ones_and_fails_alone(bus, monkeypatch):
     monkeypatch.setattr(dispatch, "MOST_ERRORS", 1)
     told = []
 
@@ -156,19 +156,19 @@ async def test_a_handler_for_ended_runs_skips_deleted_ones_and_fails_alone(link,
         told.append(log.run)
         raise ConnectionError
 
-    ended, erased, being_deleted = [await requested(link, number=n) for n in (1, 2, 3)]
+    ended, erased, being_deleted = [await requested(bus, number=n) for n in (1, 2, 3)]
     await ended.publish(ResearchEnded(status="complete"))
     await erased.publish(ResearchEnded(status="complete"))
     await erased.erase()
     await being_deleted.publish(ResearchEnded(status="cancelled"))
-    async with worker(link, tell):
-        await settled(link, "tell")
+    async with worker(bus, tell):
+        await settled(bus, "tell")
 
     assert told == [ended.run]
     assert not await ended.has(StopRequested)
 
 
-async def test_a_loop_that_fails_is_started_again(link, monkeypatch):
+async def test_a_loop_that_fails_is_started_again(bus, monkeypatch):
     monkeypatch.setattr("briefwire.bus.worker.RESTART_SECONDS", 0)
     starts = []
 
@@ -176,7 +176,7 @@ async def test_a_loop_that_fails_is_started_again(link, monkeypatch):
         starts.append(1)
         assert len(starts) == 2
 
-    async with working(link, SHARED, Workload(loops=[loop]), ack_wait=30, drain=0):
+    async with working(bus, SHARED, Workload(loops=[loop]), ack_wait=30, drain=0):
         await until(lambda: len(starts) > 1)
 
     assert len(starts) == 2
@@ -186,11 +186,11 @@ async def test_a_worker_goes_on_when_its_server_comes_back_empty(tmp_path, seten
     monkeypatch.setattr("briefwire.bus.consumer.FETCH_SECONDS", 0.3)
     with NatsServer(tmp_path / "nats") as server:
         setenv(nats_url=server.url)
-        async with open_bus(load_settings()) as link, worker(link, finish):
+        async with open_bus(load_settings()) as bus, worker(bus, finish):
             server.kill()
             shutil.rmtree(server.folder / "jetstream")
             server.start()
-            log = await requested(link)
+            log = await requested(bus)
 
             assert await until(lambda: log.has(ResearchEnded))
 

@@ -2,7 +2,7 @@
 
 from briefwire.bus import streams
 from briefwire.checking.verify import verify
-from briefwire.rendering.files import write_files
+from briefwire.export.files import write_files
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.work import Carried, Claim
 from tests.support.stored_run import FIXTURE, restore
@@ -18,13 +18,13 @@ def test_an_exported_briefing_verifies_and_renders(tmp_path):
 
 
 async def test_a_stored_run_is_listed_and_read_in_full(system):
-    await restore(system.link)
+    await restore(system.bus)
 
     (info,) = await system.client.runs()
 
     assert (info.run, info.status) == (exported().run, "complete")
     assert await system.client.briefing(info.run) == exported()
     history, state = await system.history(info.run), (await system.log(info.run)).state
-    assert len(history.events) == len(await system.link.subjects(streams.EVENTS, ">"))
+    assert len(history.events) == len(await system.bus.subjects(streams.EVENTS, ">"))
     assert history.usage == exported().usage
     assert await state.get("carried.1", Carried) and await state.items(Claim, "url.*")

@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from briefwire.bus.heartbeats import Heartbeat, Heartbeats
 from briefwire.bus.joins import wait_for_workers
-from briefwire.bus.presence import Presence, Sign
 from tests.support.bus import requested
 
 PATIENCE = 100
@@ -16,11 +16,11 @@ PATIENCE = 100
     ids=["live", "renewal held up", "just after an election", "dead"],
 )
 async def test_a_join_closes_only_on_a_worker_that_had_every_chance(
-    link, expired_for, steady_for, waits
+    bus, expired_for, steady_for, waits
 ):
-    log = await requested(link)
-    await Presence(link, log.pool).renew("search", Sign(), -expired_for)
-    link.connected_at, link.troubled_at = 0, time.time() - steady_for
+    log = await requested(bus)
+    await Heartbeats(bus, log.pool).renew("search", Heartbeat(), -expired_for)
+    bus.connected_at, bus.troubled_at = 0, time.time() - steady_for
 
     began = datetime.now(UTC) - timedelta(seconds=1000)
     later = await wait_for_workers(log, began, PATIENCE, ["search"])

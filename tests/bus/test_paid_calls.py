@@ -3,16 +3,16 @@ import time
 
 import pytest
 
+from benchmarks.support.servers import until
 from briefwire import retry
-from briefwire.bus.calls import Call, pay
 from briefwire.bus.log import RunOver
+from briefwire.bus.paid_calls import Call, pay
 from briefwire.errors import Failure, Lost, Refused, Throttled, Transient, Unanswered
+from briefwire.pipeline.state import RunState
 from briefwire.schemas.briefing import Usage
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import StopRequested
-from briefwire.steps.history import History
+from briefwire.schemas.internal_events import StopRequested
 from tests.support.bus import remains_of, requested
-from tests.support.servers import until
 
 COST, CEILING = Usage(model_calls=1, prompt_tokens=10), Usage(model_calls=1, prompt_tokens=100)
 
@@ -35,18 +35,18 @@ class Service:
         return "the reply", COST
 
 
-async def test_a_retry_heeds_retry_after_and_a_replay_pays_for_nothing(link):
-    log, service = await requested(link), Service(Throttled("slow down", 0.3))
+async def test_a_retry_heeds_retry_after_and_a_replay_pays_for_nothing(bus):
+    log, service = await requested(bus), Service(Throttled("slow down", 0.3))
 
     assert [await pay(log, service.call) for _ in range(2)] == ["the reply"] * 2
 
     refused, answered = service.asked_at
     assert answered - refused >= 0.3
-    assert (await History().catch_up(log)).usage.model_calls == 2
+    assert (await RunState.of(log)).usage.model_calls == 2
 
 
-async def test_a_permanent_failure_is_not_retried_and_replays_as_itself(link):
-    log, service = await requested(link), Service(Refused("bad key"))
+async def test_a_permanent_failure_is_not_retried_and_replays_as_itself(bus):
+    log, service = await requested(bus), Service(Refused("bad key"))
 
     for _ in range(2):
         with pytest.raises(Refused, match="bad key"):
@@ -55,8 +55,8 @@ async def test_a_permanent_failure_is_not_retried_and_replays_as_itself(link):
     assert len(service.asked_at) == 1
 
 
-async def test_of_two_live_workers_with_one_event_only_one_pays(link):
-    log, service = await requested(link), Service(answer := asyncio.Event())
+async def test_of_two_live_workers_with_one_event_only_one_pays(bus):
+    log, service = await requested(bus), Service(answer := asyncio.Event())
     asyncio.get_running_loop().call_later(1.3, answer.set)
 
     replies = await asyncio.gather(pay(log, service.call), pay(log, service.call))
@@ -64,18 +64,18 @@ async def test_of_two_live_workers_with_one_event_only_one_pays(link):
     assert replies == ["the reply"] * 2 and len(service.asked_at) == 1
 
 
-async def test_a_call_that_died_with_its_worker_counts_at_its_ceiling(link):
-    log, service = await requested(link), Service(asyncio.Event())
+async def test_a_call_that_died_with_its_worker_counts_at_its_ceiling(bus):
+    log, service = await requested(bus), Service(asyncio.Event())
     dying = asyncio.create_task(pay(log, service.call))
     await until(lambda: service.asked_at)
     dying.cancel()
 
     assert await pay(log, service.call) == "the reply"
-    assert (await History().catch_up(log)).usage == CEILING + COST
+    assert (await RunState.of(log)).usage == CEILING + COST
 
 
-async def test_a_stopped_run_pays_for_nothing_more(link):
-    log, service = await requested(link), Service()
+async def test_a_stopped_run_pays_for_nothing_more(bus):
+    log, service = await requested(bus), Service()
     await log.publish(StopRequested(ending="cancelled", reason=""))
 
     with pytest.raises(RunOver):
@@ -84,8 +84,8 @@ async def test_a_stopped_run_pays_for_nothing_more(link):
     assert not service.asked_at
 
 
-async def test_a_reply_that_comes_after_a_deletion_is_not_kept(link):
-    log, service = await requested(link), Service(answer := asyncio.Event())
+async def test_a_reply_that_comes_after_a_deletion_is_not_kept(bus):
+    log, service = await requested(bus), Service(answer := asyncio.Event())
     paying = asyncio.create_task(pay(log, service.call))
     await until(lambda: service.asked_at)
     await log.publish(ResearchEnded(status="cancelled"))
@@ -94,7 +94,7 @@ async def test_a_reply_that_comes_after_a_deletion_is_not_kept(link):
     answer.set()
     await paying
 
-    assert await remains_of(link, log.run) == [f"briefwire.research.ended.{log.run}.shared.0._"]
+    assert await remains_of(bus, log.run) == [f"briefwire.research.ended.{log.run}.shared.0._"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from briefwire.checking.verify import standing, verify
 from briefwire.schemas.briefing import Briefing, Excerpt, Paragraph, Section, Statement
-from briefwire.services.reporter.dossier import Body
+from briefwire.services.reporter.research import Body
 from tests.support.writing import QUOTES, case, published
 
 BODY = Body(

@@ -3,16 +3,16 @@ import sys
 
 import pytest
 
+from benchmarks.support import servers
+from benchmarks.support.commands import Result
 from briefwire.cli import main
-from tests.support import servers
-from tests.support.commands import Result
 
 
 @pytest.fixture
 def cli(monkeypatch, capsys, setenv):
     """The command in this process, which saves its start-up. It needs the main thread."""
     setenv(nats_server=servers.binary(), sources="documents")
-    monkeypatch.setattr("briefwire.cli.connected.configure_logs", lambda _: None)
+    monkeypatch.setattr("briefwire.cli.connect.configure_logs", lambda _: None)
     monkeypatch.setattr(asyncio, "set_event_loop", lambda _: None)
 
     def run(*arguments):

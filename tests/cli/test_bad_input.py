@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import corpus
+from benchmarks.support import corpus
 
 RESEARCH = ("research", "ferries", "--documents", "papers")
 

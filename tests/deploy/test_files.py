@@ -8,12 +8,7 @@ import tomllib
 import pytest
 import yaml
 
-from briefwire.cli.worker import SERVICES
-from briefwire.settings import Settings, load_settings
-from briefwire.source_names import BUILT_IN_SOURCES
-from briefwire.telemetry.serving import observed
-from scripts.generated import GENERATED
-from tests.support.deployments import (
+from benchmarks.support.deployments import (
     ROOT,
     compose_services,
     from_compose,
@@ -21,6 +16,11 @@ from tests.support.deployments import (
     of_kind,
     pod_template,
 )
+from briefwire.cli.worker import WORKERS
+from briefwire.settings import Settings, load_settings
+from briefwire.source_names import BUILT_IN_SOURCES
+from briefwire.telemetry.probes import observed
+from scripts.generated import GENERATED
 
 OVERLAY = "deploy/k8s-overlay"
 WRITERS = {"planner", "synthesizer", "reporter"}
@@ -51,11 +51,11 @@ def test_each_secret_goes_only_to_the_services_that_need_it():
 
 
 def test_every_service_and_source_is_deployed():
-    assert {one.name for one in from_compose({}).services} == {"gateway", *SERVICES}
+    assert {one.name for one in from_compose({}).services} == {"gateway", *WORKERS}
     searchers = {f"searcher-{source}" for source in BUILT_IN_SOURCES}
-    assert set(of_kind("Deployment")) == {"gateway", *SERVICES, *searchers} - {"searchers"}
+    assert set(of_kind("Deployment")) == {"gateway", *WORKERS, *searchers} - {"searchers"}
     config = yaml.safe_load((ROOT / "deploy/prometheus/prometheus.yml").read_text())
-    assert set(config["scrape_configs"][0]["dns_sd_configs"][0]["names"]) == {"gateway", *SERVICES}
+    assert set(config["scrape_configs"][0]["dns_sd_configs"][0]["names"]) == {"gateway", *WORKERS}
 
 
 def test_compose_passes_on_every_setting_and_all_that_the_example_names():
@@ -73,7 +73,7 @@ def test_compose_publishes_on_loopback_only_and_can_be_scaled():
     ports = [port for service in services.values() for port in service.get("ports", ())]
     assert {port["host_ip"] for port in ports} == {"127.0.0.1"}
     assert services["gateway"]["ports"][0]["published"] == "8000-8003"
-    assert not any("ports" in services[name] for name in SERVICES)
+    assert not any("ports" in services[name] for name in WORKERS)
     assert not any("container_name" in service for service in services.values())
 
 
@@ -134,9 +134,9 @@ def test_every_alert_is_tested_and_has_its_remedy_in_the_docs():
         assert set(re.findall(r"\bBriefwire[A-Z]\w+", (ROOT / path).read_text())) == alerts
 
 
-async def test_queries_and_docs_name_only_metrics_that_are_served(link, setenv):
+async def test_queries_and_docs_name_only_metrics_that_are_served(bus, setenv):
     setenv(max_store_gb=1)
-    async with observed(load_settings(), link, "gateway") as probes:
+    async with observed(load_settings(), bus, "gateway") as probes:
         body = (await probes.respond("/metrics")).body.decode()
     served = set(re.findall(r"# TYPE (briefwire_\w+)", body))
     queries = json.dumps(of_kind("ScaledObject", OVERLAY)) + "".join(

@@ -2,8 +2,8 @@ import asyncio
 import re
 import sys
 
+from benchmarks.support.deployments import ROOT
 from briefwire.schemas.events import PUBLIC_EVENTS
-from tests.support.deployments import ROOT
 
 
 def example(page):

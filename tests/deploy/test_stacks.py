@@ -5,12 +5,12 @@ import json
 import nats
 import pytest
 
+from benchmarks.support.corpus import TOPIC, write_documents
+from benchmarks.support.deployments import from_compose, from_manifests
+from benchmarks.support.loopback_stack import running_stack
+from benchmarks.support.servers import until
 from briefwire.source_names import BUILT_IN_SOURCES
 from tests.support.collector import Collector
-from tests.support.corpus import TOPIC, write_documents
-from tests.support.deployments import from_compose, from_manifests
-from tests.support.loopback_stack import running_stack
-from tests.support.servers import until
 
 pytestmark = pytest.mark.timeout(400)
 

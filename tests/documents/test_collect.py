@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from briefwire.documents import collecting as documents
-from briefwire.documents.collecting import collect
+from briefwire.documents import collect as documents
+from briefwire.documents.collect import collect
 from briefwire.errors import Unreadable, UsageError
 from tests.support.files import pdf
 

@@ -1,4 +1,4 @@
-"""A real Chromium. Import the `visit` fixture into the conftest.py of the tests that need it."""
+"""A real Chromium."""
 
 import os
 import subprocess

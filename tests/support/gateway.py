@@ -1,40 +1,20 @@
-"""The real gateway on loopback, in the test's own process. Import the `gateway` fixture."""
+"""The real gateway on loopback, in the test's own process."""
 
 import contextlib
-import json
-from dataclasses import dataclass
 
 import httpx
 import pytest
 
+from benchmarks.support.corpus import TOPIC
+from benchmarks.support.gateway import server_sent
+from benchmarks.support.servers import until
+from briefwire.runtime.http_server import bound, serving
 from briefwire.services.gateway.access import Access
 from briefwire.services.gateway.app import create_app
-from briefwire.services.gateway.server import bound, serving
 from briefwire.settings import load, load_settings
-from briefwire.telemetry.serving import Probes
-from tests.support.corpus import TOPIC
-from tests.support.servers import until
+from briefwire.telemetry.probes import Probes
 
-TOKEN = "a-token-for-tests"
 SECRET = "whsec_c2lnbmluZy1rZXktZm9yLXRlc3RzLW9ubHk="
-
-
-@dataclass(frozen=True)
-class Sent:
-    id: int
-    event: str
-    data: dict
-
-
-async def server_sent(lines):
-    fields = {}
-    async for line in lines:
-        name, _, value = line.rstrip("\n").partition(": ")
-        if name:
-            fields[name] = value
-        elif "data" in fields:
-            yield Sent(int(fields["id"]), fields["event"], json.loads(fields["data"]))
-            fields = {}
 
 
 class Caller(httpx.AsyncClient):
@@ -62,12 +42,12 @@ class Caller(httpx.AsyncClient):
 
 
 @pytest.fixture
-async def gateway(link):
+async def gateway(bus):
     """`await gateway()` starts one with the settings as they are then, and gives a `Caller`."""
 
     async def start(port=0):
         settings, access = load_settings(), load(Access)
-        app = create_app(settings, access, link, Probes(settings, "gateway").respond)
+        app = create_app(settings, access, bus, Probes(settings, "gateway").respond)
         running = await closing.enter_async_context(contextlib.AsyncExitStack())
         listener = running.enter_context(bound("127.0.0.1", port))
         url = await running.enter_async_context(serving(app, listener))

@@ -13,12 +13,12 @@ from pydantic import BaseModel
 from benchmarks import replies
 from briefwire import retry
 from briefwire.bus.log import RunLog
-from briefwire.bus.pacing import Pacer
-from briefwire.models import catalogue
-from briefwire.models.access import Models, open_providers
-from briefwire.models.asking import Prompt
-from briefwire.models.purse import Purse
-from briefwire.schemas.terms import Budget
+from briefwire.bus.rate_limits import Pacer
+from briefwire.llm import catalogue
+from briefwire.llm.allowance import Allowance
+from briefwire.llm.client import Prompt
+from briefwire.llm.metering import MeteredClient, open_providers
+from briefwire.schemas.limits import Budget
 from briefwire.settings import load_settings
 
 OPENAI, OPENROUTER, OLLAMA = ROUTES = ("openai/acme", "openrouter/acme/one", "ollama_chat/acme")
@@ -168,7 +168,7 @@ async def server(new_server, setenv):
 
 
 @pytest.fixture
-def worker(link):
+def worker(bus):
     """`await worker()` reads the settings, as a new process does."""
     steps = itertools.count()
 
@@ -178,8 +178,8 @@ def worker(link):
         specs: dict
 
         def models(self, budget=AMPLE):
-            return Models(
-                RunLog(link, "run", "shared"), 1, self.specs, self.providers, Purse(budget)
+            return MeteredClient(
+                RunLog(bus, "run", "shared"), 1, self.specs, self.providers, Allowance(budget)
             )
 
         async def ask(self, prompt=PROMPT, max_tokens=100, budget=AMPLE):
@@ -187,7 +187,7 @@ def worker(link):
             return (await models.ask(step, "large", prompt, Answer, max_tokens=max_tokens)).colour
 
     async def start():
-        providers = open_providers(load_settings(), Pacer(link))
+        providers = open_providers(load_settings(), Pacer(bus))
         specs = {t: await catalogue.describe_model(p.endpoint) for t, p in providers.items()}
         return Worker(providers, specs)
 

@@ -1,7 +1,7 @@
 """Parsing in the test's own process."""
 
-from briefwire.parsing.formats import Job, read
-from briefwire.parsing.kinds import kind_of
+from briefwire.documents.formats import Job, read
+from briefwire.documents.kinds import kind_of
 
 
 def parse(content, name="", content_type="", fetched=False):

@@ -3,8 +3,8 @@
 import lxml.html
 from markdown_it import MarkdownIt
 
-from briefwire.rendering.html import render_html
-from briefwire.rendering.markdown import render_markdown
+from briefwire.export.html import render_html
+from briefwire.export.markdown import render_markdown
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 

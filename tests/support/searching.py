@@ -5,11 +5,11 @@ from datetime import date
 import httpx
 import pytest
 
+from benchmarks.support.services import FakeServices, environment
 from briefwire.environment import Environment
 from briefwire.services.searchers.registry import open_sources
-from briefwire.services.searchers.searcher import Searcher
+from briefwire.services.searchers.runner import Searcher
 from briefwire.sources import Query
-from tests.support.services import FakeServices, environment
 
 TODAY = date(2026, 12, 10)
 PUBLISHED = date(2026, 12, 7)

@@ -11,20 +11,20 @@ from pathlib import Path
 
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.fleet import running_fleet
+from benchmarks.support import corpus
 from briefwire.bus import streams
-from tests.support import corpus
 
 FIXTURE = Path(__file__).parents[1] / "fixtures/format-1"
 STREAMS = (streams.EVENTS, streams.CONTENT, f"KV_{streams.RUNS}", f"KV_{streams.TOPICS}")
 
 
-async def restore(link):
+async def restore(bus):
     for line in (FIXTURE / "messages.jsonl").read_text(encoding="utf-8").splitlines():
         message = json.loads(line)
         data = (
             message["text"].encode() if "text" in message else base64.b64decode(message["base64"])
         )
-        await link.put(message["subject"], data)
+        await bus.put(message["subject"], data)
 
 
 def _line(stream, stored):
@@ -43,7 +43,7 @@ async def make():
         run = await fleet.client.submit(corpus.TOPIC, rounds=2, max_sources=2)
         briefing = await fleet.client.wait(run)
         assert briefing.status == "complete", briefing.process.setbacks
-        lines = [_line(s, stored) for s in STREAMS async for stored in fleet.link.scan(s, ">")]
+        lines = [_line(s, stored) for s in STREAMS async for stored in fleet.bus.scan(s, ">")]
     FIXTURE.mkdir(parents=True, exist_ok=True)
     (FIXTURE / "messages.jsonl").write_text("".join(lines), encoding="utf-8")
     (FIXTURE / "briefing.json").write_text(briefing.model_dump_json(indent=2), encoding="utf-8")

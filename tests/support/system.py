@@ -2,29 +2,30 @@
 
 import contextlib
 
+from benchmarks.support.corpus import TOPIC
 from briefwire.bus.subjects import SHARED
 from briefwire.client import Client
-from briefwire.process.connection import open_bus
-from briefwire.process.hosting import PIPELINE, hosting
+from briefwire.pipeline.state import RunState
 from briefwire.runs.control import Runs
-from briefwire.runs.listing import find_run
+from briefwire.runs.status import find_run
+from briefwire.runtime.connect import open_bus
+from briefwire.runtime.hosting import hosting
+from briefwire.services import PIPELINE
 from briefwire.settings import load_settings
-from briefwire.steps.history import History
-from tests.support.corpus import TOPIC
 
 
 class System:
     """Workers read the settings when they start, so set the environment first."""
 
-    def __init__(self, link, closing):
-        self.link = link
+    def __init__(self, bus, closing):
+        self.bus = bus
         self._closing = closing
         self._started = False
 
     @property
     def client(self):
         client = Client()
-        client._opened = Runs(load_settings(), self.link)
+        client._opened = Runs(load_settings(), self.bus)
         return client
 
     async def start(self, services=PIPELINE, sources=()):
@@ -32,8 +33,8 @@ class System:
         self._started = True
         worker = await self._closing.enter_async_context(contextlib.AsyncExitStack())
         settings = load_settings()
-        link = await worker.enter_async_context(open_bus(settings))
-        await worker.enter_async_context(hosting(settings, link, SHARED, services, sources))
+        bus = await worker.enter_async_context(open_bus(settings))
+        await worker.enter_async_context(hosting(settings, bus, SHARED, services, sources))
         return worker
 
     async def submit(self, topic=TOPIC, **options):
@@ -45,7 +46,7 @@ class System:
         return await self.client.wait(await self.submit(topic, **options))
 
     async def log(self, run):
-        return await find_run(self.link, run)
+        return await find_run(self.bus, run)
 
     async def history(self, run):
-        return await History().catch_up(await self.log(run))
+        return await RunState.of(await self.log(run))

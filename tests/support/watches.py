@@ -3,18 +3,19 @@
 import json
 from datetime import UTC, date, datetime
 
+import pytest
 from aiohttp import web
 
+from benchmarks.support.corpus import TOPIC
 from briefwire.bus import streams
 from briefwire.bus.subjects import Address
 from briefwire.runs.control import Runs
 from briefwire.schemas.briefing import Briefing, Change, Tally, Usage
 from briefwire.schemas.events import ReportPublished, ResearchEnded
-from briefwire.schemas.internal import ResearchRequested
+from briefwire.schemas.internal_events import ResearchRequested
 from briefwire.settings import load_settings
-from briefwire.watches import managing
-from briefwire.watches.refreshing import Refresher
-from tests.support.corpus import TOPIC
+from briefwire.watches import manage
+from briefwire.watches.refresh import Refresher
 
 SECRET = "whsec_" + "YWFh" * 8
 FARE = Change(
@@ -32,16 +33,16 @@ def utc(*parts):
 
 
 class Desk:
-    def __init__(self, link):
-        self.link = link
+    def __init__(self, bus):
+        self.bus = bus
 
     @property
     def refresher(self):
-        return Refresher(self.link, load_settings())
+        return Refresher(self.bus, load_settings())
 
     async def add(self, topic=TOPIC, collection=None, **fields):
-        order = managing.Order.of({"topic": topic, **fields})
-        return (await managing.add(Runs(load_settings(), self.link), order, collection))[0]
+        order = manage.Order.of({"topic": topic, **fields})
+        return (await manage.add(Runs(load_settings(), self.bus), order, collection))[0]
 
     async def get(self, watch):
         return await self.refresher.watches.get(watch.id)
@@ -51,7 +52,7 @@ class Desk:
         await self.refresher.watches.update(watch.id, lambda w: w.model_copy(update=update))
 
     async def requests(self):
-        scanning = self.link.scan(streams.EVENTS, str(Address(ResearchRequested.name)))
+        scanning = self.bus.scan(streams.EVENTS, str(Address(ResearchRequested.name)))
         return [ResearchRequested.model_validate_json(one.data).request async for one in scanning]
 
     async def finish(self, refresh, status="complete", reason="", **fields):
@@ -92,3 +93,14 @@ class Receiver:
         app.router.add_post("/hook/hush-hush", receive)
         self.url = f"{await serve(app)}/hook/hush-hush"
         return self
+
+
+@pytest.fixture
+def desk(closed_web, bus):
+    return Desk(bus)
+
+
+@pytest.fixture
+async def receiver(serve, setenv):
+    setenv(webhook_secret=SECRET, allow_hosts="127.0.0.1")
+    return await Receiver().start(serve)

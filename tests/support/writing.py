@@ -1,14 +1,14 @@
-"""A small dossier to write from, and the briefing that a body makes."""
+"""A small research to write from, and the briefing that a body makes."""
 
 import hashlib
 from datetime import date
 
 from briefwire.schemas.briefing import Briefing, Evidence, Source
 from briefwire.schemas.findings import Extraction, Finding
-from briefwire.schemas.pages import Hit, Page
+from briefwire.schemas.page import Hit, Page
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import ResearchRequest
-from briefwire.services.reporter.dossier import Dossier, Exhibit, ReadPage
+from briefwire.services.reporter.research import Quote, ReadPage, Research
 
 QUESTIONS = (
     SubQuestion(id="q1", text="What do the kettles cost?"),
@@ -35,45 +35,45 @@ def many_quotes(count):
     ]
 
 
-def case(quotes=QUOTES, category="landscape", **request):
-    """A dossier and its exhibits, "e1" and on, each from a page of its own."""
-    exhibits = []
-    for n, (question, quote) in enumerate(quotes, 1):
-        finding = Finding(question=question, start=0, end=len(quote))
+def case(texts=QUOTES, category="landscape", **request):
+    """A research and its quotes, "e1" and on, each from a page of its own."""
+    quotes = []
+    for n, (question, text) in enumerate(texts, 1):
+        finding = Finding(question=question, start=0, end=len(text))
         page = ReadPage(
             id=f"p{n}",
             via="tavily",
             hit=Hit(url=f"https://site{n}.example/kettles"),
-            page=Page(text=f"{quote}\nThe shop has 14 branches.", title="Kettle notes"),
+            page=Page(text=f"{text}\nThe shop has 14 branches.", title="Kettle notes"),
             extraction=Extraction(findings=(finding,)),
         )
-        exhibits.append(Exhibit(f"e{n}", page, finding))
-    dossier = Dossier(
+        quotes.append(Quote(f"e{n}", page, finding))
+    research = Research(
         run="run",
         request=ResearchRequest(**{"topic": "Which kettle is best?", **request}),
         today=date(2026, 3, 9),
         plan=Plan(questions=QUESTIONS, category=category),
-        pages=tuple(exhibit.source for exhibit in exhibits),
+        pages=tuple(quote.source for quote in quotes),
     )
-    return dossier, exhibits
+    return research, quotes
 
 
-def published(dossier, exhibits, body):
+def published(research, quotes, body):
     """The briefing, as read back from its JSON."""
     briefing = Briefing(
-        run=dossier.run,
-        topic=dossier.request.topic,
-        category=dossier.plan.category,
+        run=research.run,
+        topic=research.request.topic,
+        category=research.plan.category,
         status="complete",
-        date=dossier.today,
-        language=dossier.language,
+        date=research.today,
+        language=research.language,
         sections=body.sections,
         statements=body.statements,
         evidence=[
             Evidence(
-                id=e.id, source=e.source.id, start=e.finding.start, end=e.finding.end, quote=e.quote
+                id=e.id, source=e.source.id, start=e.finding.start, end=e.finding.end, text=e.text
             )
-            for e in exhibits
+            for e in quotes
         ],
         sources=[
             Source(
@@ -83,7 +83,7 @@ def published(dossier, exhibits, body):
                 text=read.page.text,
                 sha256=hashlib.sha256(read.page.text.encode()).hexdigest(),
             )
-            for read in dossier.pages
+            for read in research.pages
         ],
     )
     return Briefing.model_validate_json(briefing.model_dump_json())

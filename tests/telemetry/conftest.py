@@ -4,9 +4,10 @@ import os
 import pytest
 
 from briefwire.bus.subjects import SHARED
-from briefwire.process.hosting import PIPELINE, hosting
+from briefwire.runtime.hosting import hosting
+from briefwire.services import PIPELINE
 from briefwire.settings import load_settings
-from briefwire.telemetry.serving import observed
+from briefwire.telemetry.probes import observed
 
 
 @pytest.fixture(autouse=True)
@@ -16,15 +17,15 @@ def no_outside_collector(monkeypatch):
 
 
 @pytest.fixture
-def watched(closed_web, link):
+def watched(closed_web, bus):
     """`async with watched() as probes` runs services on the observed link."""
 
     @contextlib.asynccontextmanager
     async def start(services=PIPELINE):
         settings = load_settings()
         async with (
-            observed(settings, link, "planner") as probes,
-            hosting(settings, link, SHARED, services),
+            observed(settings, bus, "planner") as probes,
+            hosting(settings, bus, SHARED, services),
         ):
             yield probes
 

@@ -6,10 +6,10 @@ from nats.js import api
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.closed_web.meter import http_error
+from benchmarks.support.corpus import TOPIC
+from benchmarks.support.servers import until
 from briefwire.bus.log import RunLog
 from briefwire.schemas.events import ResearchEnded, UrlsSelected
-from tests.support.corpus import TOPIC
-from tests.support.servers import until
 
 
 class Scrape:
@@ -79,10 +79,10 @@ async def test_a_failing_source_is_not_an_empty_one(watched, system, closed_web)
     assert count("failed_parts_total", part="search") == 1
 
 
-async def test_only_the_write_that_counted_is_counted(watched, link):
+async def test_only_the_write_that_counted_is_counted(watched, bus):
     async with watched(()) as probes:
         for status in ("cancelled", "failed"):
-            await RunLog(link, "0" * 16, "shared").publish(ResearchEnded(status=status))
+            await RunLog(bus, "0" * 16, "shared").publish(ResearchEnded(status=status))
         count = await Scrape.of(probes)
     assert count("runs_total") == count("runs_total", status="cancelled") == 1
 
@@ -91,7 +91,7 @@ async def test_backlog_is_neither_timers_nor_the_queue_nor_local_runs(watched, s
     setenv(max_active_runs=1, max_store_gb=2)
     await (await system.start(["fetcher"])).aclose()
     local = api.ConsumerConfig(durable_name="0123456789abcdef-extract")
-    await system.link.jetstream.add_consumer("BRIEFWIRE", local)
+    await system.bus.jetstream.add_consumer("BRIEFWIRE", local)
     async with watched(["planner", "searchers", "synthesizer"]) as probes:
         runs = [await system.client.submit(TOPIC, fresh=True, id=name) for name in "abc"]
         log = await system.log(runs[0])

@@ -5,11 +5,10 @@ import socket
 import httpx
 import pytest
 
+from benchmarks.support.servers import NatsServer, free_port, until
 from briefwire.errors import UsageError
 from briefwire.settings import load_settings
-from briefwire.telemetry.listener import ListenerSettings, listening
-from briefwire.telemetry.serving import Probes
-from tests.support.servers import NatsServer, free_port, until
+from briefwire.telemetry.probes import ListenerSettings, Probes, listening
 
 
 async def test_a_worker_is_alive_without_nats_and_ready_only_with_it(briefwire, setenv, tmp_path):

@@ -1,10 +1,10 @@
 import pytest
 from opentelemetry import trace
 
+from benchmarks.support.corpus import TOPIC, write_documents
+from benchmarks.support.servers import free_port
 from briefwire.services.fetcher import handlers as fetching
 from tests.support.collector import Collector
-from tests.support.corpus import TOPIC, write_documents
-from tests.support.servers import free_port
 
 
 @pytest.fixture
@@ -93,6 +93,6 @@ async def test_a_local_run_loads_telemetry_only_to_send_traces(collector, briefw
     command = ("research", TOPIC, "--documents", write_documents(tmp_path / "d"), "--json")
     unset = {"OTEL_EXPORTER_OTLP_ENDPOINT": "", "PYTHONPROFILEIMPORTTIME": "1"}
     imports = (await briefwire(*command, env=unset)).err
-    assert "briefwire.bus.link" in imports
+    assert "briefwire.bus.connection" in imports
     assert "opentelemetry" not in imports and "prometheus" not in imports
     assert len(collector.assert_one_trace((await briefwire(*command)).briefing["run"])) > 5

@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.characters import one_line, storable, within_bytes
+from briefwire.text.characters import one_line, storable
+from briefwire.text.shorten import within_bytes
 
 ANY_TEXT = st.text(st.characters() | st.sampled_from("\ud800\udfff\x1b\u202e\n"))
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.text.abbreviations import defined_abbreviations
+from briefwire.ranking.page import defined_abbreviations
 from briefwire.text.language import guess_language
 from briefwire.text.terms import keywords, terms
 from briefwire.text.tokens import count_tokens

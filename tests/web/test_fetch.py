@@ -8,12 +8,12 @@ import httpx
 import pytest
 from aiohttp import web
 
+from briefwire.documents.parser import Parser
 from briefwire.errors import Failure, Gone, Refused, Throttled, Transient, Unreadable
-from briefwire.parsing.pool import Parser
-from briefwire.schemas.pages import Page
-from briefwire.web import USER_AGENT, fetch, hosts, robots
+from briefwire.schemas.page import Page
+from briefwire.web import USER_AGENT, fetch, robots
+from briefwire.web.address_guard import Forbidden, guarded_client
 from briefwire.web.fetch import Fetcher
-from briefwire.web.guard import Forbidden, guarded_client
 from tests.support.files import pdf
 
 
@@ -189,7 +189,7 @@ async def test_a_host_that_allows_two_at_a_time_gives_every_page(site):
 
 
 async def test_idle_hosts_are_forgotten():
-    state = hosts.Hosts(2)
+    state = fetch.Hosts(2)
     for number in range(100):
         async with state.slots(f"{number}.test"):
             await state.pace(f"{number}.test", 0)

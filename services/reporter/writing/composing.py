@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from briefwire.errors import Failure
+from briefwire.ranking.turns import interleaved
 from briefwire.schemas.briefing import (
     Block,
     Contrast,
@@ -15,12 +17,12 @@ from briefwire.schemas.briefing import (
     Verdict,
 )
 from briefwire.schemas.layout import Layout, SectionPlan
-from briefwire.services.reporter.dossier import Body, Exhibit, by_question
+from briefwire.schemas.setback import Setback
+from briefwire.services.reporter.research import Body, Quote, by_question
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Draft, Piece
 from briefwire.services.reporter.writing.headings import Headings
 from briefwire.services.reporter.writing.ledger import Ledger
-from briefwire.steps.turns import interleaved
 
 _QUOTES_FOR_A_CLOSING_SECTION = 3
 _LONGEST_TOPIC_SHOWN = 300
@@ -36,25 +38,25 @@ class Composer:
         self._headings = headings
         self._drafts = drafts
         self._ledger = Ledger(desk, [line for draft in drafts for line in draft.lines])
-        self._offered: list[Exhibit] = [e for draft in drafts for e in draft.part.exhibits]
+        self._offered: list[Quote] = [e for draft in drafts for e in draft.part.quotes]
         self._contrasts: list[Block] = []
 
     def body(self) -> Body:
         written = [(draft, self._blocks(draft)) for draft in self._drafts]
-        failed = (draft for draft in self._drafts if draft.failure)
+        setbacks = (self._setback(draft, draft.failure) for draft in self._drafts if draft.failure)
         return Body(
             sections=tuple(
                 s for plan in self._layout.sections for s in self._sections(plan, written)
             ),
             statements=tuple(self._ledger.statements.values()),
-            offered=frozenset(exhibit.id for exhibit in self._offered),
+            offered=frozenset(quote.id for quote in self._offered),
             tally=self._ledger.tally,
-            setbacks=tuple(dict.fromkeys(map(self._setback, failed))),
+            setbacks=tuple(dict.fromkeys(setbacks)),
         )
 
-    def _setback(self, draft: Draft) -> str:
+    def _setback(self, draft: Draft, failure: Failure) -> Setback:
         title = self._headings[draft.part.section.title]
-        return f'"{title}" fell back to quotes, in whole or in part: {draft.failure}'
+        return Setback.of(failure, f'"{title}" fell back to quotes, in whole or in part: {failure}')
 
     def _sections(
         self, plan: SectionPlan, written: list[tuple[Draft, list[Block]]]
@@ -68,7 +70,7 @@ class Composer:
             yield from (Section(title=title, blocks=tuple(found)) for title, found in under.items())
             return
         shown = list(self._contrasts) if plan.draws_on == "disagreements" else []
-        topic = self._desk.dossier.request.topic
+        topic = self._desk.research.request.topic
         if plan.shows_topic and len(topic) <= _LONGEST_TOPIC_SHOWN:
             shown.append(Heading(text=topic))
         for heading, blocks in under.items():
@@ -86,11 +88,9 @@ class Composer:
 
     def _quotes_for(self, draft: Draft) -> list[Block]:
         best = interleaved(by_question(self._offered))
-        spare = [exhibit for exhibit in best if self._ledger.can_quote(exhibit.id)]
-        exhibits = draft.part.exhibits or spare[:_QUOTES_FOR_A_CLOSING_SECTION]
-        return [
-            Excerpt(statement=s) for exhibit in exhibits for s in self._ledger.quote(exhibit.id)
-        ]
+        spare = [quote for quote in best if self._ledger.can_quote(quote.id)]
+        quotes = draft.part.quotes or spare[:_QUOTES_FOR_A_CLOSING_SECTION]
+        return [Excerpt(statement=s) for quote in quotes for s in self._ledger.quote(quote.id)]
 
     def _piece(self, draft: Draft, piece: Piece) -> list[Block]:
         ledger = self._ledger

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
-from briefwire.models.asking import Asker, Prompt, Reply
+from briefwire.llm.client import ModelClient, Prompt, Reply
 from briefwire.services.reporter.writing import prompts
 from briefwire.services.reporter.writing.calls import ask
 from briefwire.services.reporter.writing.desk import Desk, defused, tagged
@@ -32,12 +32,12 @@ class Commission:
     def smaller(self) -> list["Commission"]:
         """The same work in smaller calls; none if it cannot shrink."""
         part, middle = self.parts[0], len(self.parts) // 2
-        shorter, cut = replace(part, words=part.words // 2), len(part.exhibits) // 2
+        shorter, cut = replace(part, words=part.words // 2), len(part.quotes) // 2
         if middle:
             halves = [self.parts[:middle], self.parts[middle:]]
         elif cut:
-            second = replace(shorter, exhibits=part.exhibits[cut:], continues=True)
-            halves = [[replace(shorter, exhibits=part.exhibits[:cut])], [second]]
+            second = replace(shorter, quotes=part.quotes[cut:], continues=True)
+            halves = [[replace(shorter, quotes=part.quotes[:cut])], [second]]
         elif self.note_tokens >= 2 * _FEWEST_NOTE_TOKENS:
             tokens = self.note_tokens // 2
             return [replace(self, step=f"{self.step}a", parts=[shorter], note_tokens=tokens)]
@@ -48,21 +48,21 @@ class Commission:
         ]
 
 
-async def draft(desk: Desk, commission: Commission, asker: Asker) -> list[Draft]:
+async def draft(desk: Desk, commission: Commission, client: ModelClient) -> list[Draft]:
     """The parts, checked in code. One that cannot be written comes back with its failure."""
     try:
-        drafts = await _ask_for(desk, commission, asker)
+        drafts = await _ask_for(desk, commission, client)
     except Refused:
         raise
     except Failure as failure:
         shared = len({part.section for part in commission.parts}) > 1
         divide = isinstance(failure, TooLarge) or (shared and not isinstance(failure, BudgetSpent))
         if divide and (smaller := commission.smaller()):
-            return [found for each in smaller for found in await draft(desk, each, asker)]
-        return [Draft(part, failure=str(failure)) for part in commission.parts]
+            return [found for each in smaller for found in await draft(desk, each, client)]
+        return [Draft(part, failure=failure) for part in commission.parts]
     for found in drafts:
         if not found.pieces:
-            found.failure = "the model wrote nothing"
+            found.failure = Failure("the model wrote nothing")
         for line in found.lines:
             if found.part.section.analysis:
                 line.check = "analysis"
@@ -70,9 +70,9 @@ async def draft(desk: Desk, commission: Commission, asker: Asker) -> list[Draft]
     return drafts
 
 
-async def _ask_for(desk: Desk, commission: Commission, asker: Asker) -> list[Draft]:
+async def _ask_for(desk: Desk, commission: Commission, client: ModelClient) -> list[Draft]:
     parts, notes = commission.parts, _leading(commission.notes, commission.note_tokens)
-    shown = [exhibit.id for part in parts for exhibit in part.exhibits]
+    shown = [quote.id for part in parts for quote in part.quotes]
     data = _body(notes) if notes else _background(desk, commission) + desk.evidence(shown)
     shown += [name for note in notes for name in note.cites]
     material = "\n".join([desk.brief(), data, *_tasks(desk, parts)])
@@ -80,7 +80,7 @@ async def _ask_for(desk: Desk, commission: Commission, asker: Asker) -> list[Dra
 
     async def answer(instructions: str, reply: type[Reply]) -> Reply:
         return await ask(
-            asker, commission.step, "large", Prompt(instructions, material), reply, room
+            client, commission.step, "large", Prompt(instructions, material), reply, room
         )
 
     pieces: list[Piece]
@@ -109,13 +109,13 @@ def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
     for n, part in enumerate(parts, 1):
         if part.section != section:
             section = part.section
-            forms = ", ".join([*part.forms, "conflict"] if part.exhibits else part.forms)
+            forms = ", ".join([*part.forms, "conflict"] if part.quotes else part.forms)
             lines.append(f"Section: {section.title}. {section.task} Forms: {forms}.")
         if part.forms == ("table",) and part.section.columns:
             lines.append(f"Columns: {' | '.join(part.section.columns)}")
         if part.forms == ("table",) and part.section.rows:
             lines.append(f"Rows: {' | '.join(part.section.rows)}")
-        ids = " ".join(exhibit.id for exhibit in part.exhibits)
+        ids = " ".join(quote.id for quote in part.quotes)
         heading = f": {defused(part.heading, desk.room // 3)}" if part.heading else ""
         heading += f" {prompts.CONTINUES}" if part.continues else ""
         lines.append(
@@ -128,7 +128,7 @@ def _background(desk: Desk, commission: Commission) -> str:
     mine = {part.heading or part.section.title for part in commission.parts}
     others = "; ".join(defused(heading, 9) for heading in commission.others if heading not in mine)
     lines = [f"Others are writing: {defused(others, desk.room // 3)}"] if others else []
-    if summary := defused(desk.dossier.summary, desk.room // 3):
+    if summary := defused(desk.research.summary, desk.room // 3):
         lines.append(f"The picture so far, which is not evidence: {summary}")
     return tagged("notes", lines) + "\n" if lines else ""
 

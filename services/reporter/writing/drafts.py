@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from briefwire.errors import Failure
 from briefwire.schemas.briefing import Ruling
 from briefwire.schemas.layout import Form, SectionPlan
-from briefwire.services.reporter.dossier import Exhibit
+from briefwire.services.reporter.research import Quote
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class Part:
 
     section: SectionPlan
     heading: str = ""
-    exhibits: tuple[Exhibit, ...] = ()
+    quotes: tuple[Quote, ...] = ()
     """Empty for a part that is written from the body."""
     words: int = 0
     forms: tuple[Form, ...] = ()
@@ -57,7 +58,7 @@ class Piece:
     form: Form | Literal["conflict"]
     lines: list[Line] = field(default_factory=list)
     quotes: tuple[str, ...] = ()
-    """The exhibits that it shows as they are: code, or the sides of a conflict."""
+    """The quotes that it shows as they are: code, or the sides of a conflict."""
     ruling: Ruling = "inconclusive"
 
 
@@ -65,7 +66,7 @@ class Piece:
 class Draft:
     part: Part
     pieces: list[Piece] = field(default_factory=list)
-    failure: str = ""
+    failure: Failure | None = None
     """Why it could not be written or checked in full."""
 
     @property

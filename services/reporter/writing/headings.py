@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from briefwire.checking.labels import is_plain
+from briefwire.checking.statements import asserts_nothing_new
 from briefwire.errors import Failure, Refused
-from briefwire.models.asking import Asker, Prompt
-from briefwire.schemas.fields import primary
+from briefwire.llm.client import ModelClient, Prompt, in_halves
 from briefwire.schemas.layout import Layout
+from briefwire.schemas.setback import Setback
 from briefwire.services.reporter.writing import prompts
-from briefwire.services.reporter.writing.calls import ask, in_halves
+from briefwire.services.reporter.writing.calls import ask
 from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Part
 from briefwire.services.reporter.writing.lines import tidy
 from briefwire.services.reporter.writing.replies import TranslatedHeadings
+from briefwire.text.terms import primary
 from briefwire.text.tokens import count_tokens
 
 
@@ -29,35 +30,37 @@ class Headings:
         texts = []
         if language != "en":
             texts += [text for s in layout.sections for text in (s.title, *s.columns)]
-        if language != primary(desk.dossier.plan.language):
+        if language != primary(desk.research.plan.language):
             texts += [part.heading for part in parts if part.section.by_question]
         self.missing = [text for text in dict.fromkeys(texts) if text not in self._known]
-        self.setbacks: list[str] = []
+        self.setbacks: list[Setback] = []
 
     def __getitem__(self, text: str) -> str:
         return self._known.get(text, text)
 
-    async def translate(self, asker: Asker) -> None:
+    async def translate(self, client: ModelClient) -> None:
         if not self.missing:
             return
         try:
             await in_halves(
-                "headings", self.missing, lambda step, some: self._ask(step, some, asker)
+                "headings", self.missing, lambda step, some: self._ask(step, some, client)
             )
         except Refused:
             raise
         except Failure as failure:
-            self.setbacks.append(f"Headings were not translated: {failure}")
+            self.setbacks.append(Setback.of(failure, f"Headings were not translated: {failure}"))
 
-    async def _ask(self, step: str, texts: Sequence[str], asker: Asker) -> None:
+    async def _ask(self, step: str, texts: Sequence[str], client: ModelClient) -> None:
         listed = tagged("headings", (defused(text, self._desk.room) for text in texts))
         prompt = Prompt(prompts.TRANSLATE, f"Language code: {self._desk.language}\n{listed}")
         room = 60 + 4 * count_tokens(listed)
-        reply = await ask(asker, step, "small", prompt, TranslatedHeadings, room)
+        reply = await ask(client, step, "small", prompt, TranslatedHeadings, room)
         if len(reply.headings) != len(texts):
             raise Failure(f"the model gave {len(reply.headings)} headings for {len(texts)}")
         for text, translation in zip(texts, map(tidy, reply.headings), strict=True):
-            if 0 < len(translation) <= 40 + 4 * len(text) and is_plain(translation, [text]):
+            if 0 < len(translation) <= 40 + 4 * len(text) and asserts_nothing_new(
+                translation, [text]
+            ):
                 self._known[text] = translation
 
 

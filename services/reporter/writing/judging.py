@@ -3,11 +3,11 @@
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from briefwire.checking.faults import faults
+from briefwire.checking.statements import faults
 from briefwire.errors import Failure, Refused
-from briefwire.models.asking import Asker, Prompt
+from briefwire.llm.client import ModelClient, Prompt, in_halves
 from briefwire.services.reporter.writing import prompts
-from briefwire.services.reporter.writing.calls import ask, in_halves
+from briefwire.services.reporter.writing.calls import ask
 from briefwire.services.reporter.writing.desk import Desk, defused, tagged
 from briefwire.services.reporter.writing.drafts import Draft, Line, Note
 from briefwire.services.reporter.writing.lines import (
@@ -43,17 +43,17 @@ class Hearing:
     def is_open(self) -> bool:
         return bool(self._open_lines())
 
-    async def judge(self, asker: Asker, suffix: str = "") -> None:
+    async def judge(self, client: ModelClient, suffix: str = "") -> None:
         """Have the judge rule on every line that passed in code and has no ruling yet."""
         waiting = [line for line in self._open_lines() if not line.fault]
-        await self._work(f"judge-{self.step}{suffix}", waiting, self._rule, asker)
+        await self._work(f"judge-{self.step}{suffix}", waiting, self._rule, client)
 
-    async def settle(self, asker: Asker) -> None:
-        await self.judge(asker)
+    async def settle(self, client: ModelClient) -> None:
+        await self.judge(client)
         # With no evidence there is nothing to rewrite a line from.
         failed = [line for line in self._open_lines() if line.cites]
-        await self._work(f"rewrite-{self.step}", failed, self._rewrite, asker)
-        await self.judge(asker, "-again")
+        await self._work(f"rewrite-{self.step}", failed, self._rewrite, client)
+        await self.judge(client, "-again")
 
     def _open_lines(self) -> list[Line]:
         lines = (line for draft in self.drafts if not draft.failure for line in draft.lines)
@@ -63,25 +63,25 @@ class Hearing:
         self,
         step: str,
         lines: list[Line],
-        work: Callable[[str, Sequence[Line], Asker], Awaitable[None]],
-        asker: Asker,
+        work: Callable[[str, Sequence[Line], ModelClient], Awaitable[None]],
+        client: ModelClient,
     ) -> None:
         if not lines:
             return
         try:
-            await in_halves(step, lines, lambda name, some: work(name, some, asker))
+            await in_halves(step, lines, lambda name, some: work(name, some, client))
         except Refused:
             raise
         except Failure as failure:
             for draft in self.drafts:
                 if any(line in lines and not line.approved for line in draft.lines):
-                    draft.failure = str(failure)
+                    draft.failure = failure
 
-    async def _rule(self, step: str, lines: Sequence[Line], asker: Asker) -> None:
+    async def _rule(self, step: str, lines: Sequence[Line], client: ModelClient) -> None:
         listed = [_listed(n, line) for n, line in enumerate(lines, 1)]
         prompt = Prompt(prompts.JUDGE, self._material(lines, listed))
         reply = await ask(
-            asker, step, "medium", prompt, StatementRulings, ruling_tokens(len(lines))
+            client, step, "medium", prompt, StatementRulings, ruling_tokens(len(lines))
         )
         for n, line in enumerate(lines, 1):
             rulings = [ruling for ruling in reply.rulings if _names(ruling.id, n)]
@@ -90,14 +90,14 @@ class Hearing:
                 problems = (ruling.problem for ruling in rulings if not ruling.supported)
                 line.fault = tidy(next(problems, "")) or "the evidence does not say all of it"
 
-    async def _rewrite(self, step: str, lines: Sequence[Line], asker: Asker) -> None:
+    async def _rewrite(self, step: str, lines: Sequence[Line], client: ModelClient) -> None:
         listed = [
             f"{_listed(n, line, self.desk.room)}\nProblem: {defused(line.fault, 60)}"
             for n, line in enumerate(lines, 1)
         ]
         prompt = Prompt(prompts.REWRITE, self._material(lines, listed))
         room = 100 + sum(50 + 2 * count_tokens(line.text[:MOST_CHARACTERS]) for line in lines)
-        reply = await ask(asker, step, "large", prompt, StatementRewrites, room)
+        reply = await ask(client, step, "large", prompt, StatementRewrites, room)
         shown = {name for line in lines for name in line.cites}
         for n, line in enumerate(lines, 1):
             new = next((rewrite for rewrite in reply.rewrites if _names(rewrite.id, n)), None)

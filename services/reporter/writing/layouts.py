@@ -6,11 +6,11 @@ from pathlib import Path
 
 from briefwire.schemas.fields import Category
 from briefwire.schemas.layout import Layout
-from briefwire.services.reporter.dossier import Dossier
+from briefwire.services.reporter.research import Research
 
 
-def layout_for(dossier: Dossier) -> Layout:
-    request, plan = dossier.request, dossier.plan
+def layout_for(research: Research) -> Layout:
+    request, plan = research.request, research.plan
     if not (request.playbook and request.playbook.sections):
         return layout_of(plan.category)
     return request.playbook.layout(request.topic, request.inputs, plan.subjects)

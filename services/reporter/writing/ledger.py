@@ -58,18 +58,18 @@ class Ledger:
         return quoted
 
     def can_quote(self, name: str) -> bool:
-        """Whether the exhibit's words are not in the document yet."""
-        exhibit = self._desk.exhibits.get(name)
-        if exhibit is None or name in self._quoted:
+        """Whether the quote's words are not in the document yet."""
+        quote = self._desk.quotes.get(name)
+        if quote is None or name in self._quoted:
             return False
-        return (letters(exhibit.quote), "") not in self._wordings
+        return (letters(quote.text), "") not in self._wordings
 
     def quote(self, name: str) -> tuple[str, ...]:
-        """The id of a statement in the exhibit's own words; none if there is one already."""
+        """The id of a statement in the quote's own words; none if there is one already."""
         if not self.can_quote(name):
             return ()
         self._quoted.add(name)
-        return (self._add(self._desk.exhibits[name].quote, (name,), "quoted"),)
+        return (self._add(self._desk.quotes[name].text, (name,), "quoted"),)
 
     def _add(
         self, text: str, cites: tuple[str, ...], check: Check, working: tuple[str, ...] = ()
@@ -83,7 +83,7 @@ class Ledger:
     def _is_repeat(self, line: Line) -> bool:
         if _wording(line) in self._wordings:
             return True
-        # Exhibits do not repeat one another, so a rewording shares evidence with its original.
+        # Quotes do not repeat one another, so a rewording shares evidence with its original.
         related = (o for o in self._kept if not o.cell and not {*o.cites}.isdisjoint(line.cites))
         return not line.cell and any(repeats(line.text, other.text) for other in related)
 

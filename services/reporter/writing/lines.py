@@ -3,8 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from briefwire.checking.faults import faults
-from briefwire.checking.labels import is_plain
+from briefwire.checking.statements import asserts_nothing_new, faults
 from briefwire.services.reporter.writing.desk import Desk
 from briefwire.services.reporter.writing.drafts import Line, Note
 from briefwire.services.reporter.writing.replies import DraftLine
@@ -40,9 +39,9 @@ def cited_ids(cites: Iterable[str], shown: Collection[str]) -> tuple[str, ...]:
 
 def label(desk: Desk, text: str, cites: Iterable[str]) -> str:
     """A model's heading for this evidence; empty if it says what neither that nor the topic do."""
-    text, request = tidy(text), desk.dossier.request
+    text, request = tidy(text), desk.research.request
     allowed = [request.topic, request.focus, *(ground.text for ground in desk.grounds(cites))]
-    return text if len(text) <= _LONGEST_LABEL and is_plain(text, allowed) else ""
+    return text if len(text) <= _LONGEST_LABEL and asserts_nothing_new(text, allowed) else ""
 
 
 def line_from(drafted: DraftLine, shown: Collection[str]) -> Line:

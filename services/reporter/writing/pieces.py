@@ -31,7 +31,7 @@ def verdict_piece(desk: Desk, reply: VerdictDraft, shown: Collection[str]) -> li
     lines = [line_from(drafted, shown) for drafted in reply.lines if tidy(drafted.text)]
     if not lines:
         return []
-    claim = defused(desk.dossier.request.topic, desk.room)
+    claim = defused(desk.research.request.topic, desk.room)
     lines[0].implies = f'the fair ruling on the claim "{claim}" is: {reply.ruling}'
     return [Piece("verdict", lines, ruling=reply.ruling)]
 

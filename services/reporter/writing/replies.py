@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from briefwire.models.lists import at_most
+from briefwire.llm.replies import at_most
 from briefwire.schemas.briefing import Ruling
 
 # In the schema only: a small model would else fill the list with the quotes themselves.

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import ParseError
 import youtube_transcript_api as youtube
 
 from briefwire.errors import Refused, Unreadable
-from briefwire.schemas.fields import primary
 from briefwire.services.searchers.clients.session import Session
 from briefwire.services.searchers.replies import BadReply
+from briefwire.text.terms import primary
 
 
 def captions(video_id: str, language: str, base_url: str | None) -> list[tuple[float, str]]:

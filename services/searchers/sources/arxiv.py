@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 
 from briefwire.services.searchers.dates import parse_date
-from briefwire.services.searchers.prose import shorten
-from briefwire.services.searchers.queries import plain_words
+from briefwire.services.searchers.queries import without_operators
 from briefwire.services.searchers.replies import BadReply, get
 from briefwire.sources import Context, Failure, Hit, Query, SourceProfile, Throttled
+from briefwire.text.shorten import shorten
 from briefwire.text.stopwords import STOP_WORDS
 from briefwire.web.failures import raise_for_status
 
@@ -74,7 +74,7 @@ class Arxiv:
 
 
 def _expression(query: Query) -> str:
-    words = list(dict.fromkeys(plain_words(query.text).split()))
+    words = list(dict.fromkeys(without_operators(query.text).split()))
     # Capitals mark a name, such as "WHO" or "IT".
     content = [word for word in words if word.isupper() or word.lower() not in STOP_WORDS["en"]]
     terms = [f"all:{w}" if w.isalnum() else f'all:"{w}"' for w in (content or words)[:MAX_TERMS]]

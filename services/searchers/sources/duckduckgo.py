@@ -1,8 +1,8 @@
 """Web search that needs no key. Its hits are undated."""
 
+from briefwire.concurrency import IMPORTING, in_thread
 from briefwire.services.searchers.queries import web_query
 from briefwire.sources import Context, Hit, Query, SourceProfile
-from briefwire.web.threads import IMPORTING, in_thread
 
 
 class DuckDuckGo:

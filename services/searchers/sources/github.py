@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 import httpx
 
+from briefwire.concurrency import in_thread
 from briefwire.errors import Unreadable
 from briefwire.services.searchers.dates import parse_date
-from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import markdown_to_text
-from briefwire.services.searchers.queries import plain_words
-from briefwire.services.searchers.replies import Count, Item, Text, get, items, json_object
+from briefwire.services.searchers.page_text import markdown_to_text
+from briefwire.services.searchers.queries import without_operators
+from briefwire.services.searchers.replies import Count, Item, Text, get, items, json_object, level
 from briefwire.sources import (
     Context,
     Engagement,
@@ -24,7 +24,6 @@ from briefwire.sources import (
     Transient,
 )
 from briefwire.web.failures import raise_for_status, retry_after
-from briefwire.web.threads import in_thread
 
 FULL_STARS = 50_000
 SECONDARY_LIMIT_SECONDS = 60
@@ -58,7 +57,7 @@ class GitHub:
         )
 
     async def search(self, query: Query) -> list[Hit]:
-        words = plain_words(query.text) + (f" pushed:>={query.since}" if query.since else "")
+        words = without_operators(query.text) + (f" pushed:>={query.since}" if query.since else "")
         response = await self._get(
             "search/repositories", JSON, {"q": words, "per_page": min(query.limit, 100)}
         )

@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from pydantic import Field
 
+from briefwire.concurrency import in_thread
 from briefwire.services.searchers.dates import epoch_seconds, parse_date
-from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import Passage, html_to_text, marked_page
-from briefwire.services.searchers.queries import plain_words
+from briefwire.services.searchers.page_text import MarkedText, html_to_text, marked_page
+from briefwire.services.searchers.queries import without_operators
 from briefwire.services.searchers.replies import (
     BadReply,
     Count,
@@ -21,9 +21,9 @@ from briefwire.services.searchers.replies import (
     item,
     items,
     json_object,
+    level,
 )
 from briefwire.sources import Context, Engagement, Hit, Page, Query, SourceProfile
-from briefwire.web.threads import in_thread
 
 FULL_POINTS = 1_500
 FULL_COMMENTS = 800
@@ -69,7 +69,7 @@ class HackerNews:
             self._http,
             f"{self._api}/search",
             {
-                "query": plain_words(query.text),
+                "query": without_operators(query.text),
                 "tags": "story",
                 "hitsPerPage": query.limit,
                 "numericFilters": recent,
@@ -101,14 +101,14 @@ def _hit(story: Story, today: date) -> Hit:
     )
 
 
-def _passages(thread: dict[str, Any], hit: Hit) -> Iterator[Passage]:
+def _passages(thread: dict[str, Any], hit: Hit) -> Iterator[MarkedText]:
     story = item(Post, thread)
     if story is None:
         raise BadReply("it is not a thread")
-    yield Passage(f"{hit.title}\n{html_to_text(story.text)}", "post", hit.url)
+    yield MarkedText(f"{hit.title}\n{html_to_text(story.text)}", "post", hit.url)
     for comment in _comments(thread):
         label = f"comment by {comment.author}" if comment.author else "comment"
-        yield Passage(html_to_text(comment.text), label, _address(comment.id))
+        yield MarkedText(html_to_text(comment.text), label, _address(comment.id))
 
 
 def _comments(parent: object) -> Iterator[Post]:

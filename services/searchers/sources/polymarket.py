@@ -7,11 +7,19 @@ from urllib.parse import quote
 
 from pydantic import BeforeValidator, Field
 
-from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import shorten
-from briefwire.services.searchers.queries import plain_words
-from briefwire.services.searchers.replies import Amount, Item, Text, get, item, items, json_object
+from briefwire.services.searchers.queries import without_operators
+from briefwire.services.searchers.replies import (
+    Amount,
+    Item,
+    Text,
+    get,
+    item,
+    items,
+    json_object,
+    level,
+)
 from briefwire.sources import Context, Engagement, Failure, Hit, Page, Query, SourceProfile
+from briefwire.text.shorten import shorten
 
 FULL_VOLUME_USD = 5_000_000
 THIN_VOLUME_USD = 1_000
@@ -22,7 +30,7 @@ Price = Annotated[float, Field(ge=0, le=1)]
 JsonText = BeforeValidator(lambda text: json.loads(text) if isinstance(text, str) else text or [])
 
 
-class Listing(Item):
+class Prediction(Item):
     active: bool | None = None
     closed: bool | None = None
     archived: bool | None = None
@@ -33,7 +41,7 @@ class Listing(Item):
         return self.active is not False and not self.closed and not self.archived
 
 
-class Market(Listing):
+class Market(Prediction):
     question: Text = ""
     outcomes: Annotated[list[str], JsonText] = Field(default_factory=list)
     prices: Annotated[list[Price], JsonText] = Field(default_factory=list, alias="outcomePrices")
@@ -55,7 +63,7 @@ class Market(Listing):
         return len(self.outcomes) == len(self.prices) > 0 and self.traded > 0 and not no_book
 
 
-class Event(Listing):
+class Event(Prediction):
     slug: str
     title: Text = ""
     description: Text = ""
@@ -83,7 +91,7 @@ class Polymarket:
             self._http,
             f"{self._url}/public-search",
             {
-                "q": plain_words(query.text),
+                "q": without_operators(query.text),
                 "events_status": "active",
                 "limit_per_type": query.limit,
             },

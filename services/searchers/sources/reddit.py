@@ -6,13 +6,12 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from briefwire.concurrency import IMPORTING, in_thread
 from briefwire.services.searchers.dates import parse_date, recency_bucket
-from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.prose import Passage, markdown_to_text, marked_page
-from briefwire.services.searchers.queries import plain_words
-from briefwire.services.searchers.replies import BadReply, Count, Item, Text, at, item, items
+from briefwire.services.searchers.page_text import MarkedText, markdown_to_text, marked_page
+from briefwire.services.searchers.queries import without_operators
+from briefwire.services.searchers.replies import BadReply, Count, Item, Text, at, item, items, level
 from briefwire.sources import Context, Engagement, Hit, NotConfigured, Page, Query, SourceProfile
-from briefwire.web.threads import IMPORTING, in_thread
 
 if TYPE_CHECKING:
     from briefwire.services.searchers.clients.reddit import RedditClient
@@ -62,7 +61,7 @@ class Reddit:
 
     async def search(self, query: Query) -> list[Hit]:
         params: dict[str, str | int] = {
-            "q": plain_words(query.text),
+            "q": without_operators(query.text),
             "sort": "relevance",
             "t": recency_bucket(query.since, query.today) or "all",
             "limit": min(query.limit, 100),
@@ -117,15 +116,15 @@ def _hit(post: Post, today: date) -> Hit:
     )
 
 
-def _passages(thread: object, url: str) -> Iterator[Passage]:
+def _passages(thread: object, url: str) -> Iterator[MarkedText]:
     post = item(Post, at(_entries(at(thread, 0)), 0))
     if post is None:
         raise BadReply("it is not a thread")
-    yield Passage(f"{post.title}\n{markdown_to_text(_unless_gone(post.selftext))}", "post", url)
+    yield MarkedText(f"{post.title}\n{markdown_to_text(_unless_gone(post.selftext))}", "post", url)
     for comment in _comments(at(thread, 1)):
         label = f"comment by {comment.author}" if _unless_gone(comment.author) else "comment"
         text = markdown_to_text(_unless_gone(comment.body))
-        yield Passage(text, label, f"{url}{quote(comment.id, safe='')}/")
+        yield MarkedText(text, label, f"{url}{quote(comment.id, safe='')}/")
 
 
 def _comments(listing: object) -> Iterator[Comment]:

@@ -3,7 +3,7 @@
 from briefwire.services.searchers.dates import parse_date
 from briefwire.services.searchers.replies import Item, Text, items
 from briefwire.sources import Context, Hit, NotConfigured, Query, SourceProfile
-from briefwire.web.tavily_api import TavilyApi
+from briefwire.web.tavily import TavilyApi
 
 
 class Result(Item):

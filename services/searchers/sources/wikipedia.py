@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from briefwire.errors import Unreadable
-from briefwire.services.searchers.prose import Passage, marked_page, shorten
-from briefwire.services.searchers.queries import plain_words, primary_language
+from briefwire.services.searchers.page_text import MarkedText, marked_page
+from briefwire.services.searchers.queries import primary_language, without_operators
 from briefwire.services.searchers.replies import (
     BadReply,
     Count,
@@ -28,6 +28,7 @@ from briefwire.sources import (
     Throttled,
     Transient,
 )
+from briefwire.text.shorten import shorten
 from briefwire.web import USER_AGENT
 
 MAX_EXTRACTS = 20
@@ -66,7 +67,7 @@ class Wikipedia:
         pages = await self._pages(
             language,
             generator="search",
-            gsrsearch=plain_words(query.text),
+            gsrsearch=without_operators(query.text),
             gsrlimit=min(query.limit, MAX_EXTRACTS),
             prop="extracts|pageprops",
             ppprop="disambiguation",
@@ -117,12 +118,12 @@ def _failure(code: str) -> Failure:
     return (Transient if passing else Failure)(f"Wikipedia answered with the error {code}")
 
 
-def _sections(extract: str, url: str) -> Iterator[Passage]:
+def _sections(extract: str, url: str) -> Iterator[MarkedText]:
     introduction, *rest = _HEADING.split(_INDENTED_LINES.sub(_formula, extract))
-    yield Passage(introduction, "introduction", url)
+    yield MarkedText(introduction, "introduction", url)
     for heading, text in zip(rest[::2], rest[1::2], strict=True):
         if text.strip():
-            yield Passage(f"{heading}\n{text}", heading, f"{url}#{_slug(heading)}")
+            yield MarkedText(f"{heading}\n{text}", heading, f"{url}#{_slug(heading)}")
 
 
 def _formula(lines: re.Match[str]) -> str:

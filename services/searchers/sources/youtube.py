@@ -7,11 +7,11 @@ from typing import Any
 import httpx
 from pydantic import AliasPath, Field
 
+from briefwire.concurrency import IMPORTING, in_thread
 from briefwire.services.searchers.dates import parse_date
-from briefwire.services.searchers.engagement import level
-from briefwire.services.searchers.queries import plain_words, primary_language
-from briefwire.services.searchers.replies import Count, Item, Text, get, items, json_object
-from briefwire.services.searchers.transcript import transcript_page
+from briefwire.services.searchers.page_text import transcript_page
+from briefwire.services.searchers.queries import primary_language, without_operators
+from briefwire.services.searchers.replies import Count, Item, Text, get, items, json_object, level
 from briefwire.sources import (
     Context,
     Engagement,
@@ -23,7 +23,6 @@ from briefwire.sources import (
     SourceProfile,
     Throttled,
 )
-from briefwire.web.threads import IMPORTING, in_thread
 
 FULL_VIEWS = 1_000_000
 
@@ -88,7 +87,7 @@ class YouTube:
         params: dict[str, str | int | None] = {
             "part": "snippet",
             "type": "video",
-            "q": plain_words(query.text),
+            "q": without_operators(query.text),
             "maxResults": min(query.limit, 50),
             "publishedAfter": f"{query.since}T00:00:00Z" if query.since else None,
         }
@@ -121,7 +120,7 @@ class YouTube:
 
         return [
             _hit(address[1], video, video.views, query)
-            for video in items(WebVideo, videos(plain_words(query.text), query, self._url))
+            for video in items(WebVideo, videos(without_operators(query.text), query, self._url))
             if (address := _VIDEO_ADDRESS.match(video.content))
         ]
 

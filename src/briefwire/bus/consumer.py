@@ -13,8 +13,8 @@ from nats.aio.msg import Msg
 from nats.js import JetStreamContext, api
 from nats.js.errors import NotFoundError
 
+from briefwire.bus.connection import Connection
 from briefwire.bus.handlers import Later
-from briefwire.bus.link import Link
 from briefwire.errors import BriefwireError, describe
 
 FETCH_SECONDS = 5
@@ -39,11 +39,11 @@ Work = Callable[[Delivery], Awaitable[Later | None]]
 
 class Consumer:
     def __init__(
-        self, link: Link, stream: str, config: api.ConsumerConfig, work: Work, concurrency: int
+        self, bus: Connection, stream: str, config: api.ConsumerConfig, work: Work, concurrency: int
     ) -> None:
         self.stream = stream
         self.name = str(config.durable_name)
-        self._link = link
+        self._bus = bus
         self._config = config.evolve(ack_policy=api.AckPolicy.EXPLICIT, max_deliver=-1)
         self._work = work
         self._slots = asyncio.Semaphore(concurrency)
@@ -52,17 +52,17 @@ class Consumer:
 
     async def create(self) -> None:
         # `pull_subscribe(config=)` would silently keep an existing consumer's old settings.
-        jetstream = self._link.jetstream
-        await self._link.patiently(lambda: jetstream.add_consumer(self.stream, self._config))
+        jetstream = self._bus.jetstream
+        await self._bus.patiently(lambda: jetstream.add_consumer(self.stream, self._config))
 
     async def delete(self) -> None:
         with contextlib.suppress(nats.errors.Error):
-            if self._link.client.is_connected:
-                await self._link.jetstream.delete_consumer(self.stream, self.name)
+            if self._bus.client.is_connected:
+                await self._bus.jetstream.delete_consumer(self.stream, self.name)
 
     async def run(self) -> None:
         """Take messages until cancelled. Work in hand goes on until `drain`."""
-        subscription = await self._link.jetstream.pull_subscribe_bind(self.name, self.stream)
+        subscription = await self._bus.jetstream.pull_subscribe_bind(self.name, self.stream)
         try:
             while True:
                 # A message taken without a free slot would be kept from an idle replica.
@@ -101,12 +101,12 @@ class Consumer:
 
     async def _restore(self) -> None:
         """A consumer that is gone, as after a restart with an empty store, only seems idle."""
-        if self._seen_at > max(self._link.reconnected_at, time.time() - RECHECK_SECONDS):
+        if self._seen_at > max(self._bus.reconnected_at, time.time() - RECHECK_SECONDS):
             return
-        jetstream, now = self._link.jetstream, time.time()
+        jetstream, now = self._bus.jetstream, time.time()
         with contextlib.suppress(BriefwireError, nats.errors.Error):
             try:
-                await self._link.patiently(lambda: jetstream.consumer_info(self.stream, self.name))
+                await self._bus.patiently(lambda: jetstream.consumer_info(self.stream, self.name))
             except NotFoundError:
                 await self.create()
             self._seen_at = now

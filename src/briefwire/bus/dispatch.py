@@ -7,16 +7,16 @@ from typing import Literal
 
 import structlog
 
+from briefwire.bus.connection import Connection
 from briefwire.bus.consumer import Delivery
-from briefwire.bus.handlers import Duty, Later
-from briefwire.bus.link import Link
+from briefwire.bus.handlers import Later, Subscription
 from briefwire.bus.log import RunLog, RunOver
 from briefwire.bus.subjects import Address
 from briefwire.bus.versions import NewerVersion, decode
 from briefwire.errors import Full, Unavailable, describe
-from briefwire.schemas.event import Event
+from briefwire.schemas.base import Event
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import (
+from briefwire.schemas.internal_events import (
     AttemptFailed,
     CallFinished,
     CallStarted,
@@ -36,10 +36,12 @@ logger = structlog.get_logger()
 
 
 class Dispatcher:
-    def __init__(self, link: Link, duty: Duty, quarantine: asyncio.Lock) -> None:
+    def __init__(
+        self, bus: Connection, subscription: Subscription, quarantine: asyncio.Lock
+    ) -> None:
         self._quarantine = quarantine
-        self._link = link
-        self._duty = duty
+        self._bus = bus
+        self._subscription = subscription
         self._too_new: deque[int] = deque(maxlen=10_000)
 
     async def __call__(self, delivery: Delivery) -> Later | None:
@@ -48,8 +50,10 @@ class Dispatcher:
         except ValueError:
             logger.warning("not a run's subject", subject=delivery.subject)
             return None
-        attempt = _Attempt(self._link, self._duty, address)
-        with structlog.contextvars.bound_contextvars(run=address.run, handler=self._duty.name):
+        attempt = _Attempt(self._bus, self._subscription, address)
+        with structlog.contextvars.bound_contextvars(
+            run=address.run, handler=self._subscription.name
+        ):
             try:
                 if await attempt.is_needless():
                     return None
@@ -65,18 +69,18 @@ class Dispatcher:
     ) -> Later | None:
         alone = await attempt.is_quarantined(delivery)
         async with self._quarantine if alone else contextlib.nullcontext():
-            with self._link.observer.handling(self._duty.name, address, delivery.headers):
+            with self._bus.observer.handling(self._subscription.name, address, delivery.headers):
                 return await attempt.make(delivery)
 
 
 class _Attempt:
-    def __init__(self, link: Link, duty: Duty, address: Address) -> None:
-        self._duty = duty
-        self._handler = duty.handler
+    def __init__(self, bus: Connection, subscription: Subscription, address: Address) -> None:
+        self._subscription = subscription
+        self._handler = subscription.handler
         self._address = address
-        self._log = RunLog(link, address.run, address.pool)
-        emits: tuple[type[Event], ...] = (*duty.handler.emits, CallStarted, CallFinished)
-        self._handler_log = RunLog(link, address.run, address.pool, emits)
+        self._log = RunLog(bus, address.run, address.pool)
+        emits: tuple[type[Event], ...] = (*subscription.handler.emits, CallStarted, CallFinished)
+        self._handler_log = RunLog(bus, address.run, address.pool, emits)
 
     async def is_needless(self) -> bool:
         if self._handler.when_ended:
@@ -102,7 +106,7 @@ class _Attempt:
             if self._is_suspect(delivery) and await self._count("redelivery") > MOST_REDELIVERIES:
                 await self._give_up(event, "its worker died each time that it was tried")
             else:
-                later = await handler(event, self._handler_log, self._duty.tools)
+                later = await handler(event, self._handler_log, self._subscription.tools)
         except (NewerVersion, Full, Unavailable):
             raise
         except RunOver:
@@ -132,7 +136,7 @@ class _Attempt:
     def _record(self, cause: Cause, attempt: int, reason: str = "") -> AttemptFailed:
         return AttemptFailed(
             round=int(self._address.round),
-            handler=self._duty.name,
+            handler=self._subscription.name,
             about=self._address.part,
             cause=cause,
             attempt=attempt,
@@ -148,7 +152,7 @@ class _Attempt:
                 raise
             except Exception as error:
                 logger.warning("cannot publish a failed part", error=describe(error))
-        reason = f"the step {self._duty.name} failed: {reason}"
+        reason = f"the step {self._subscription.name} failed: {reason}"
         if self._handler.when_ended:
             logger.error("gave up", reason=reason)
         elif self._handler.when_stopped:

@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator
 
 from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.bus.pings import answering, is_gone
 from briefwire.bus.versions import decode
 from briefwire.errors import Full, Unavailable
@@ -31,47 +31,47 @@ class _Note(Record):
 
 
 @contextlib.asynccontextmanager
-async def draft(link: Link, content: Blobs, named_in: str = "") -> AsyncIterator[None]:
+async def draft(bus: Connection, content: Blobs, named_in: str = "") -> AsyncIterator[None]:
     """Afterwards the content is erased, unless the message at `named_in` names it.
 
     With no such subject, it is erased if the block fails.
     """
     writer = secrets.token_hex(8)
     note = _Note(stream=content.stream, owner=content.owner, named_in=named_in)
-    async with answering(link, writer):
+    async with answering(bus, writer):
         try:
-            await link.put(f"{_NOTES}.{writer}", note.model_dump_json().encode())
+            await bus.put(f"{_NOTES}.{writer}", note.model_dump_json().encode())
             yield
         except BaseException:
             with contextlib.suppress(Unavailable, Full):  # The note stays for the next to find.
-                await _settle(link, writer, note, finished=False)
+                await _settle(bus, writer, note, finished=False)
             raise
-        await _settle(link, writer, note, finished=True)
+        await _settle(bus, writer, note, finished=True)
 
 
-async def settle_abandoned(link: Link) -> None:
-    async for stored in link.scan(streams.UPLOADS, f"{_NOTES}.*"):
-        if await _stays_gone(link, writer := stored.subject.rpartition(".")[2]):
-            await _settle(link, writer, decode(_Note, stored.data), finished=False)
+async def settle_abandoned(bus: Connection) -> None:
+    async for stored in bus.scan(streams.UPLOADS, f"{_NOTES}.*"):
+        if await _stays_gone(bus, writer := stored.subject.rpartition(".")[2]):
+            await _settle(bus, writer, decode(_Note, stored.data), finished=False)
 
 
-async def _stays_gone(link: Link, writer: str) -> bool:
+async def _stays_gone(bus: Connection, writer: str) -> bool:
     """Asked twice, since a writer takes a moment to come back to a server that has restarted."""
-    if not await is_gone(link, writer):
+    if not await is_gone(bus, writer):
         return False
     await asyncio.sleep(RETURN_SECONDS)
-    return await is_gone(link, writer)
+    return await is_gone(bus, writer)
 
 
-async def _settle(link: Link, writer: str, note: _Note, *, finished: bool) -> None:
-    if not (await _is_named(link, note) if note.named_in else finished):
-        content = Blobs(link, note.stream, note.owner)
+async def _settle(bus: Connection, writer: str, note: _Note, *, finished: bool) -> None:
+    if not (await _is_named(bus, note) if note.named_in else finished):
+        content = Blobs(bus, note.stream, note.owner)
         with contextlib.suppress(Full):
             await content.put(b"")  # Once this is answered, so is any write that was cut short.
         await content.remove()
-    await link.erase_all(streams.UPLOADS, f"{_NOTES}.{writer}")
+    await bus.erase_all(streams.UPLOADS, f"{_NOTES}.{writer}")
 
 
-async def _is_named(link: Link, note: _Note) -> bool:
-    stored = await link.last(streams.holding(note.named_in), note.named_in)
+async def _is_named(bus: Connection, note: _Note) -> bool:
+    stored = await bus.last(streams.holding(note.named_in), note.named_in)
     return stored is not None and note.owner.rpartition(".")[2].encode() in stored.data

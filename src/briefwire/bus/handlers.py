@@ -1,11 +1,12 @@
 """What a service declares about each of its steps."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from briefwire.bus.log import E, RunLog
-from briefwire.schemas.event import Event
+from briefwire.errors import BriefwireError
+from briefwire.schemas.base import Event
 
 T = TypeVar("T")
 
@@ -57,7 +58,7 @@ def handler(
 
 
 @dataclass(frozen=True)
-class Duty:
+class Subscription:
     """A handler with its collaborators, as one worker runs it."""
 
     handler: Handler[Any, Any]
@@ -72,3 +73,29 @@ class Duty:
     def name(self) -> str:
         lane = self.part.rstrip(".*>")
         return f"{self.handler.name}-{lane}" if lane else self.handler.name
+
+
+class BadWiring(BriefwireError):
+    """The handlers do not form a pipeline in which every run can reach its end."""
+
+
+def check_wiring(
+    handlers: Collection[Handler[Any, Any]],
+    entries: Iterable[type[Event]],
+    records: Iterable[type[Event]],
+) -> None:
+    """`entries` come from outside the services; `records` are written to be read, not handled."""
+    reachable = set(entries)
+    while more := {e for h in handlers if h.consumes in reachable for e in h.emits} - reachable:
+        reachable |= more
+    handled = {h.consumes for h in handlers} | set(records)
+    problems = [
+        *(
+            f"{h.name} waits for {h.consumes.name}, which no run can reach"
+            for h in handlers
+            if h.consumes not in reachable
+        ),
+        *sorted(f"nothing handles {event.name}" for event in reachable - handled),
+    ]
+    if problems:
+        raise BadWiring("the services are wired wrongly: " + "; ".join(problems))

@@ -12,13 +12,13 @@ from pydantic import BaseModel
 from briefwire.bus import streams
 from briefwire.bus.blobs import Blobs
 from briefwire.bus.buckets import Bucket
-from briefwire.bus.link import MAX_PAYLOAD, Link
+from briefwire.bus.connection import MAX_PAYLOAD, Connection
 from briefwire.bus.subjects import Address
 from briefwire.bus.versions import Model, NewerVersion, decode
 from briefwire.errors import BriefwireError
-from briefwire.schemas.event import WHOLE, Event
+from briefwire.schemas.base import WHOLE, Event
 from briefwire.schemas.events import ReportPublished, ResearchEnded
-from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
+from briefwire.schemas.internal_events import ResearchRejected, ResearchRequested, StopRequested
 
 E = TypeVar("E", bound=Event)
 
@@ -39,13 +39,13 @@ def fits(event: Event) -> bool:
 
 class RunLog:
     def __init__(
-        self, link: Link, run: str, pool: str, emits: Collection[type[Event]] | None = None
+        self, bus: Connection, run: str, pool: str, emits: Collection[type[Event]] | None = None
     ) -> None:
-        self.link = link
+        self.bus = bus
         self.run = run
         self.pool = pool
-        self.state = Bucket(link, streams.RUNS, run)
-        self.content = Blobs(link, streams.CONTENT, run)
+        self.state = Bucket(bus, streams.RUNS, run)
+        self.content = Blobs(bus, streams.CONTENT, run)
         self._emits = emits
 
     async def publish(self, event: E) -> E:
@@ -56,20 +56,20 @@ class RunLog:
         event = event.model_copy(update={"run": self.run})
         data = event.model_dump_json().encode()
         subject = self.subject(kind, event.round, event.part)
-        observer = self.link.observer
+        observer = self.bus.observer
         if (
-            stored := await self.link.once(streams.EVENTS, subject, data, observer.headers())
+            stored := await self.bus.once(streams.EVENTS, subject, data, observer.headers())
         ) != data:
             return decode(kind, stored)
         observer.published(event)
         return event
 
     async def get(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E | None:
-        stored = await self.link.last(streams.EVENTS, self.subject(kind, round, part))
+        stored = await self.bus.last(streams.EVENTS, self.subject(kind, round, part))
         return decode(kind, stored.data) if stored else None
 
     async def has(self, kind: type[Event], round: int = 0, part: str = WHOLE) -> bool:
-        return await self.link.last(streams.EVENTS, self.subject(kind, round, part)) is not None
+        return await self.bus.last(streams.EVENTS, self.subject(kind, round, part)) is not None
 
     async def require(self, kind: type[E], round: int = 0, part: str = WHOLE) -> E:
         """An event that came before the one in hand, so that only a deletion can have taken it."""
@@ -103,7 +103,7 @@ class RunLog:
     async def read(self, after: int = 0) -> AsyncIterator[tuple[int, Event]]:
         """The events so far, with their places in the stream."""
         after = after or await self.first_sequence() - 1
-        async for stored in self.link.scan(streams.EVENTS, self._everything, after):
+        async for stored in self.bus.scan(streams.EVENTS, self._everything, after):
             # What cannot be read has its own record: an `attempt.failed`, or a newer worker.
             with contextlib.suppress(KeyError, ValueError, NewerVersion):
                 kind = Event.kinds[Address.parse(stored.subject).name]
@@ -112,7 +112,7 @@ class RunLog:
     async def all(self, kind: type[E]) -> AsyncIterator[E]:
         """The events of one kind so far, oldest first."""
         pattern, first = str(Address(kind.name, self.run, self.pool)), await self.first_sequence()
-        async for stored in self.link.scan(streams.EVENTS, pattern, first - 1):
+        async for stored in self.bus.scan(streams.EVENTS, pattern, first - 1):
             yield decode(kind, stored.data)
 
     async def follow(
@@ -128,7 +128,7 @@ class RunLog:
         async def stir(_: Msg) -> None:
             stirred.set()
 
-        subscription = await self.link.client.subscribe(self._everything, cb=stir)
+        subscription = await self.bus.client.subscribe(self._everything, cb=stir)
         try:
             pause, ended = SOONEST_LOOK, await self.has(ResearchEnded)
             while True:
@@ -149,19 +149,19 @@ class RunLog:
 
     async def _rest(self, stirred: asyncio.Event, pause: float, check: Callable[[], None]) -> None:
         """Until there is reason to look: a stir, or a reconnection in which one may be lost."""
-        until, connected_at = time.monotonic() + pause, self.link.connected_at
+        until, connected_at = time.monotonic() + pause, self.bus.connected_at
         while (left := until - time.monotonic()) > 0 and not stirred.is_set():
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(min(left, CHECK_SECONDS)):
                     await stirred.wait()
             check()
-            if not self.link.client.is_connected or self.link.connected_at != connected_at:
+            if not self.bus.client.is_connected or self.bus.connected_at != connected_at:
                 stirred.set()
 
     async def first_sequence(self) -> int:
         """Where the run begins in the stream, which spares a search through older runs."""
         for kind in (ResearchRequested, ResearchRejected, ResearchEnded):
-            if stored := await self.link.last(streams.EVENTS, self.subject(kind)):
+            if stored := await self.bus.last(streams.EVENTS, self.subject(kind)):
                 return stored.sequence
         return 1
 
@@ -178,14 +178,14 @@ class RunLog:
             await self.erase()
 
     async def _sweep(self, first: int) -> None:
-        self.link.ledger.forget(self._everything)
+        self.bus.ledger.forget(self._everything)
         await self.content.remove()
         await self.state.remove()
-        events = self.link.scan(streams.EVENTS, self._everything, first - 1)
+        events = self.bus.scan(streams.EVENTS, self._everything, first - 1)
         end = self.subject(ResearchEnded)
         # The request goes last: while it is there, an interrupted deletion can be repeated.
         for sequence in reversed([e.sequence async for e in events if e.subject != end]):
-            await self.link.erase(streams.EVENTS, sequence)
+            await self.bus.erase(streams.EVENTS, sequence)
 
     @property
     def _everything(self) -> str:

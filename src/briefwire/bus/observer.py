@@ -5,13 +5,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Protocol
 
 from briefwire.bus.subjects import Address
-from briefwire.schemas.event import Event
-from briefwire.schemas.internal import CallStarted
+from briefwire.schemas.base import Event
+from briefwire.schemas.internal_events import CallStarted
 
 
 class Observer:
     def handling(
-        self, duty: str, address: Address, headers: dict[str, str]
+        self, subscription: str, address: Address, headers: dict[str, str]
     ) -> AbstractContextManager[object]:
         """Encloses one attempt at one event; `headers` are those that the event came with."""
         return nullcontext()
@@ -33,14 +33,14 @@ class Observable(Protocol):
 
 
 @contextmanager
-def observing(link: Observable, observer: Observer) -> Iterator[None]:
-    """Add an observer to those that the link has, for as long as the block lasts."""
-    before = link.observer
-    link.observer = _Both(before, observer)
+def observing(bus: Observable, observer: Observer) -> Iterator[None]:
+    """Add an observer to those that the connection has, for as long as the block lasts."""
+    before = bus.observer
+    bus.observer = _Both(before, observer)
     try:
         yield
     finally:
-        link.observer = before
+        bus.observer = before
 
 
 class _Both(Observer):
@@ -49,10 +49,12 @@ class _Both(Observer):
         self._second = second
 
     @contextmanager
-    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
+    def handling(
+        self, subscription: str, address: Address, headers: dict[str, str]
+    ) -> Iterator[None]:
         with (
-            self._first.handling(duty, address, headers),
-            self._second.handling(duty, address, headers),
+            self._first.handling(subscription, address, headers),
+            self._second.handling(subscription, address, headers),
         ):
             yield
 

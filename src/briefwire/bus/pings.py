@@ -6,17 +6,17 @@ from collections.abc import AsyncIterator
 import nats.errors
 from nats.aio.msg import Msg
 
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 
 PING_SECONDS = 0.5
 
 
 @contextlib.asynccontextmanager
-async def answering(link: Link, name: str) -> AsyncIterator[None]:
+async def answering(bus: Connection, name: str) -> AsyncIterator[None]:
     async def answer(message: Msg) -> None:
         await message.respond(b"")
 
-    subscription = await link.client.subscribe(f"busy.{name}", cb=answer)
+    subscription = await bus.client.subscribe(f"busy.{name}", cb=answer)
     try:
         yield
     finally:
@@ -24,10 +24,10 @@ async def answering(link: Link, name: str) -> AsyncIterator[None]:
             await subscription.unsubscribe()
 
 
-async def is_gone(link: Link, name: str) -> bool:
+async def is_gone(bus: Connection, name: str) -> bool:
     """Only if the server says that nobody listens. One who is slow to answer is still there."""
     try:
-        await link.client.request(f"busy.{name}", timeout=PING_SECONDS)
+        await bus.client.request(f"busy.{name}", timeout=PING_SECONDS)
     except nats.errors.Error as error:
         return isinstance(error, nats.errors.NoRespondersError)
     return False

@@ -7,7 +7,7 @@ from functools import partial
 from nats.js import api
 from nats.js.errors import NotFoundError
 
-from briefwire.bus.link import MAX_PAYLOAD, Link
+from briefwire.bus.connection import MAX_PAYLOAD, Connection
 from briefwire.errors import Unavailable
 
 EVENTS = "BRIEFWIRE"
@@ -59,9 +59,9 @@ def version_of(text: str) -> tuple[int, ...]:
     return tuple(map(int, match.groups())) if match else ()
 
 
-async def ensure_streams(link: Link, replicas: int) -> None:
+async def ensure_streams(bus: Connection, replicas: int) -> None:
     """Create what is missing. What exists is left as the operator has tuned it."""
-    _check_server(link, replicas)
+    _check_server(bus, replicas)
 
     def stream(name: str, subjects: list[str], **options: object) -> api.StreamConfig:
         config = api.StreamConfig(name=name, subjects=subjects, num_replicas=replicas)
@@ -84,46 +84,44 @@ async def ensure_streams(link: Link, replicas: int) -> None:
         bucket(WORKERS, max_age=600),
         bucket(SESSIONS, max_age=SESSION_SECONDS),
     ]
-    for config in await asyncio.gather(
-        *(link.patiently(partial(_ensure, link, s)) for s in streams)
-    ):
-        _note_erasure(link, config)
+    for config in await asyncio.gather(*(bus.patiently(partial(_ensure, bus, s)) for s in streams)):
+        _note_erasure(bus, config)
 
 
-async def _ensure(link: Link, wanted: api.StreamConfig) -> api.StreamConfig:
+async def _ensure(bus: Connection, wanted: api.StreamConfig) -> api.StreamConfig:
     try:
-        config = (await link.jetstream.stream_info(str(wanted.name))).config
+        config = (await bus.jetstream.stream_info(str(wanted.name))).config
     except NotFoundError:
-        return (await link.jetstream.add_stream(wanted)).config
+        return (await bus.jetstream.add_stream(wanted)).config
     if config.name == UPLOADS and config.max_age == UPLOAD_DAYS * 86_400:
         # Format 1 left their expiry to the server, which does not erase them.
-        await link.jetstream.update_stream(config.evolve(max_age=0))
+        await bus.jetstream.update_stream(config.evolve(max_age=0))
     return config
 
 
-def _note_erasure(link: Link, config: api.StreamConfig) -> None:
+def _note_erasure(bus: Connection, config: api.StreamConfig) -> None:
     name = str(config.name)
-    link.purge_only.discard(name)
+    bus.purge_only.discard(name)
     if config.deny_delete and name.startswith(of_bucket("")):
-        link.purge_only.add(name)
+        bus.purge_only.add(name)
     if config.compression not in (None, api.StoreCompression.NONE):
-        link.compressed.add(name)
+        bus.compressed.add(name)
 
 
-def left_on_disk(link: Link) -> list[str]:
+def left_on_disk(bus: Connection) -> list[str]:
     """What this server keeps of a run that was deleted, a sentence for each cause."""
     until = "until the server rewrites or drops their block files"
     left = []
-    if of_bucket(RUNS) in link.purge_only:
+    if of_bucket(RUNS) in bus.purge_only:
         left.append(
             f"The bucket {RUNS} was made by an earlier release and cannot erase: the run's "
             f"queries and its rounds' summaries stay on the server's disk {until}. "
             "A backup and restore mends the bucket for later deletions."
         )
-    if link.compressed:
-        names = ", ".join(sorted(link.compressed))
+    if bus.compressed:
+        names = ", ".join(sorted(bus.compressed))
         left.append(f"Compressed streams cannot erase: its messages in {names} stay {until}.")
-    if link.server_info.get("cluster"):
+    if bus.server_info.get("cluster"):
         left.append(
             "Each node of a cluster also logs a stream's latest messages for replication. Those "
             "of the run, text included, stay under jetstream/$SYS/_js_ until that log is compacted."
@@ -131,8 +129,8 @@ def left_on_disk(link: Link) -> list[str]:
     return left
 
 
-def _check_server(link: Link, replicas: int) -> None:
-    info = link.server_info
+def _check_server(bus: Connection, replicas: int) -> None:
+    info = bus.server_info
     clustered = replicas > 1 or bool(info.get("cluster"))
     oldest = OLDEST_CLUSTER if clustered else OLDEST_SERVER
     if version_of(info["version"]) < oldest:

@@ -1,4 +1,4 @@
-"""Runs duties for one pool, and keeps their signs of life up."""
+"""Runs subscriptions for one pool, and keeps their heartbeats up."""
 
 import asyncio
 import contextlib
@@ -10,12 +10,12 @@ import structlog
 from nats.js import api
 
 from briefwire.bus import streams
+from briefwire.bus.connection import Connection
 from briefwire.bus.consumer import Consumer, Work
 from briefwire.bus.dispatch import Dispatcher
-from briefwire.bus.handlers import Duty
-from briefwire.bus.link import Link
+from briefwire.bus.handlers import Subscription
+from briefwire.bus.heartbeats import Heartbeat, Heartbeats
 from briefwire.bus.log import RunLog
-from briefwire.bus.presence import Presence, Sign
 from briefwire.bus.subjects import Address
 from briefwire.errors import describe
 
@@ -31,9 +31,9 @@ logger = structlog.get_logger()
 class Workload:
     """All that one or more services ask of their worker."""
 
-    duties: list[Duty] = field(default_factory=list)
-    signs: dict[str, Sign] = field(default_factory=dict)
-    """By name. Every duty has a plain sign unless it is given one here."""
+    subscriptions: list[Subscription] = field(default_factory=list)
+    heartbeats: dict[str, Heartbeat] = field(default_factory=dict)
+    """By name. Every subscription has a bare heartbeat unless it is given one here."""
     intakes: dict[str, Work] = field(default_factory=dict)
     """By bare subject. The workers of a single run leave these."""
     loops: list[Loop] = field(default_factory=list)
@@ -41,32 +41,34 @@ class Workload:
 
     def __add__(self, other: "Workload") -> "Workload":
         return Workload(
-            self.duties + other.duties,
-            self.signs | other.signs,
+            self.subscriptions + other.subscriptions,
+            self.heartbeats | other.heartbeats,
             self.intakes | other.intakes,
             self.loops + other.loops,
         )
 
 
-def consumer_name(pool: str, duty: str) -> str:
-    return f"{pool}-{duty}"
+def consumer_name(pool: str, subscription: str) -> str:
+    return f"{pool}-{subscription}"
 
 
 @contextlib.asynccontextmanager
 async def working(
-    link: Link, pool: str, workload: Workload, *, ack_wait: float, drain: float, run: str = ""
+    bus: Connection, pool: str, workload: Workload, *, ack_wait: float, drain: float, run: str = ""
 ) -> AsyncIterator[None]:
     """Work for as long as the block lasts, then finish within `drain` seconds or hand back.
 
     With `run`, work on that run alone.
     """
-    consumers = await _consumers(link, pool, run, workload, ack_wait)
+    consumers = await _consumers(bus, pool, run, workload, ack_wait)
     if run:
         # Nobody else has these consumers, so starting afresh resumes at once what was in hand.
         await asyncio.gather(*(consumer.delete() for consumer in consumers))
     await asyncio.gather(*(consumer.create() for consumer in consumers))
-    signs = {duty.name: Sign() for duty in workload.duties} | workload.signs
-    renew = partial(_renew, Presence(link, pool), signs, ack_wait)
+    heartbeats = {
+        subscription.name: Heartbeat() for subscription in workload.subscriptions
+    } | workload.heartbeats
+    renew = partial(_renew, Heartbeats(bus, pool), heartbeats, ack_wait)
     await renew()
     loops: list[Loop] = [consumer.run for consumer in consumers]
     loops += [partial(_repeat, renew, ack_wait / 3), *workload.loops]
@@ -82,7 +84,7 @@ async def working(
 
 
 async def _consumers(
-    link: Link, pool: str, run: str, workload: Workload, ack_wait: float
+    bus: Connection, pool: str, run: str, workload: Workload, ack_wait: float
 ) -> list[Consumer]:
     common = api.ConsumerConfig(ack_wait=ack_wait)
     consumers = []
@@ -90,29 +92,33 @@ async def _consumers(
         for subject, work in workload.intakes.items():
             name = consumer_name(pool, subject.replace(".", "-"))
             config = common.evolve(durable_name=name, filter_subject=subject)
-            consumers.append(Consumer(link, streams.INTAKE, config, work, concurrency=1))
+            consumers.append(Consumer(bus, streams.INTAKE, config, work, concurrency=1))
     else:
         common = common.evolve(
             deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
-            opt_start_seq=await RunLog(link, run, pool).first_sequence(),
+            opt_start_seq=await RunLog(bus, run, pool).first_sequence(),
             inactive_threshold=ABANDONED_SECONDS,
         )
     quarantine = asyncio.Lock()
-    for duty in workload.duties:
+    for subscription in workload.subscriptions:
         config = common.evolve(
-            durable_name=consumer_name(run or pool, duty.name),
+            durable_name=consumer_name(run or pool, subscription.name),
             filter_subject=str(
-                Address(duty.handler.consumes.name, run or "*", pool, part=duty.part)
+                Address(
+                    subscription.handler.consumes.name, run or "*", pool, part=subscription.part
+                )
             ),
-            max_ack_pending=duty.most_pending,
+            max_ack_pending=subscription.most_pending,
         )
-        work = Dispatcher(link, duty, quarantine)
-        consumers.append(Consumer(link, streams.EVENTS, config, work, duty.concurrency))
+        work = Dispatcher(bus, subscription, quarantine)
+        consumers.append(Consumer(bus, streams.EVENTS, config, work, subscription.concurrency))
     return consumers
 
 
-async def _renew(presence: Presence, signs: dict[str, Sign], seconds: float) -> None:
-    await asyncio.gather(*(presence.renew(name, sign, seconds) for name, sign in signs.items()))
+async def _renew(stored: Heartbeats, heartbeats: dict[str, Heartbeat], seconds: float) -> None:
+    await asyncio.gather(
+        *(stored.renew(name, heartbeat, seconds) for name, heartbeat in heartbeats.items())
+    )
 
 
 async def _repeat(action: Callable[[], Awaitable[None]], interval: float) -> None:

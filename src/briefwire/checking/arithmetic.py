@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from briefwire.checking.figures import Figure, Reading
-from briefwire.checking.matching import same_amount
+from briefwire.checking.figures import Figure, Reading, same_amount
 from briefwire.checking.units import PERCENT, POINTS, TIMES, factors
 
 _OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {

@@ -6,11 +6,11 @@ from datetime import date
 from functools import cached_property
 from urllib.parse import unquote
 
-from briefwire.checking.dates import Day, Mention, take_dates
 from briefwire.checking.figures import Figure, Reading, figures_in
 from briefwire.checking.names import Vocabulary
 from briefwire.checking.spelling import normal
 from briefwire.checking.units import UNIT, units_named
+from briefwire.text.dates import Day, Mention, take_dates
 from briefwire.text.language import guess_language
 
 CONTEXT_CHARACTERS = 240

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from briefwire.text.characters import ZERO_WIDTH
+
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile(f"[{ZERO_WIDTH}\u200c-\u200f]")
 _PLAIN = dict(zip("‘’‐‑−⁄٫٬", "''---/.,", strict=True))
 _VARIANT = re.compile(rf"[{''.join(_PLAIN)}]|[^\D0-9]")
 _FRACTION = re.compile(r"[¼-¾⅐-⅞](?<=\d.)")

@@ -4,8 +4,8 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from briefwire.checking.faults import faults
 from briefwire.checking.grounds import Ground
+from briefwire.checking.statements import faults
 from briefwire.schemas.briefing import (
     Block,
     Briefing,

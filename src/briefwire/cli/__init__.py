@@ -1,4 +1,4 @@
-"""The command line. Commands parse, call the library and print; they import it only when run."""
+"""The command line, with a file for each command. Commands parse, call the library and print."""
 
 from briefwire.cli.main import main
 

@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from briefwire.cli.terminal import say
 from briefwire.environment import ENV_FILE
-from briefwire.models.endpoints import endpoints, provider_of
-from briefwire.process.hosting import PIPELINE
+from briefwire.llm.endpoints import endpoints, provider_of
+from briefwire.pipeline.policy import allowed_sources
+from briefwire.services import PIPELINE
 from briefwire.settings import Settings
 from briefwire.source_names import DOCUMENTS, url_setting
-from briefwire.steps.policy import allowed_sources
 from briefwire.telemetry.tracing import traces_endpoint
 
 _CALL_MODELS = {"planner", "synthesizer", "reporter"}
@@ -76,7 +76,7 @@ def _searches(settings: Settings, names: Sequence[str]) -> str:
 
 
 def _extract(settings: Settings) -> str:
-    from briefwire.web.tavily_api import URL_SETTING, extract_key
+    from briefwire.web.tavily import URL_SETTING, extract_key
 
     environment = settings.environment
     return _named("Tavily Extract", environment(URL_SETTING)) if extract_key(environment) else ""

@@ -1,5 +1,162 @@
-def doctor() -> int:
-    """Show the server, each model tier and each source: ready, or what to set."""
-    from briefwire.cli.examining import examine
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
 
-    return examine()
+from briefwire.bus.connection import Connection
+from briefwire.bus.heartbeats import Heartbeats
+from briefwire.bus.rate_limits import Pacer
+from briefwire.bus.streams import SYNCING_SERVER, version_of
+from briefwire.bus.subjects import SHARED
+from briefwire.cli.destinations import settings_file
+from briefwire.cli.terminal import say, show
+from briefwire.errors import BriefwireError, Failure, NotConfigured, UsageError
+from briefwire.llm.catalogue import describe_model
+from briefwire.llm.endpoints import TIERS
+from briefwire.llm.metering import open_providers
+from briefwire.llm.provider import OptionRejected, Provider
+from briefwire.llm.requests import ModelRequest
+from briefwire.runs.damage import find_damage
+from briefwire.runtime.connect import open_bus
+from briefwire.runtime.logs import configure_logs
+from briefwire.schemas.limits import ModelSpec
+from briefwire.services.searchers.registry import open_sources, source_client
+from briefwire.settings import Settings, load_settings
+from briefwire.source_names import DOCUMENTS, known_sources
+
+Line = tuple[str, str, str]
+"""What was looked at, its state, and the detail."""
+
+READY, OFF, UNKNOWN, FAILED = "ready", "off", "unknown", "FAILED"
+
+_ONE_SUBSCRIPTION_EACH = {
+    "planner": "admit",
+    "fetcher": "read-web",
+    "synthesizer": "extract",
+    "reporter": "report",
+}
+_PING = ModelRequest(
+    instructions='Reply with the JSON object {"ok": true}.',
+    material="Are you there?",
+    schema={
+        "title": "Ping",
+        "type": "object",
+        "properties": {"ok": {"type": "boolean"}},
+        "required": ["ok"],
+        "additionalProperties": False,
+    },
+    max_tokens=16,
+)
+
+
+def doctor() -> int:
+    """It makes no search, and asks each model for a few tokens. Exits 1 if a part has failed."""
+    settings = load_settings()
+    configure_logs(settings.log_level or "critical")
+    for line in settings_file(settings):
+        say(line)
+
+    async def report() -> int:
+        failed = False
+        for section in (_server, _models, _sources):
+            async for subject, state, detail in section(settings):
+                show(f"{subject:20} {state:7} {detail}".rstrip())
+                failed |= state == FAILED
+        return int(failed)
+
+    return asyncio.run(report())
+
+
+async def _server(settings: Settings) -> AsyncIterator[Line]:
+    try:
+        async with open_bus(settings, patience=10, say=say) as bus:
+            version = bus.server_info["version"]
+            if not settings.nats_url:
+                yield "server", READY, f"nats-server {version}, private, in {settings.home}"
+                yield _sync(bus)
+                damage = await find_damage(bus, reading=True)
+                yield ("store", FAILED, str(damage)) if damage else ("store", READY, "it is whole")
+                return
+            yield (
+                "server",
+                READY,
+                f"nats-server {version}, shared; what follows it is this machine's",
+            )
+            yield _sync(bus)
+            async for line in _workers(Heartbeats(bus, SHARED)):
+                yield line
+    except BriefwireError as error:
+        yield "server", FAILED, str(error)
+
+
+def _sync(bus: Connection) -> Line:
+    risk = "a power cut can lose the last two minutes"
+    if version_of(bus.server_info["version"]) < SYNCING_SERVER:
+        how = "set BRIEFWIRE_NATS_SERVER to" if bus.private else "use sync_interval: always on"
+        return "sync", OFF, f"the server does not sync each write, so {risk}; {how} 2.10 or later"
+    if bus.private:
+        return "sync", READY, "each write is synced to disk"
+    return "sync", UNKNOWN, f"unless the server has sync_interval: always, {risk}"
+
+
+async def _workers(heartbeats: Heartbeats) -> AsyncIterator[Line]:
+    served = sorted(
+        {s.source.name for s in await heartbeats.searchers() if s.source and not s.problem}
+    )
+    live = {
+        name: await heartbeats.is_live(subscription)
+        for name, subscription in _ONE_SUBSCRIPTION_EACH.items()
+    }
+    for name, running in {**live, "searchers": bool(served)}.items():
+        detail = ", ".join(served) if name == "searchers" else ""
+        start = f"start `briefwire worker {name}`"
+        yield f"worker {name}", READY if running else FAILED, detail if running else start
+
+
+async def _models(settings: Settings) -> AsyncIterator[Line]:
+    try:
+        providers = open_providers(settings, Pacer(Connection(patience=0)))
+    except UsageError as error:
+        yield "models", FAILED, str(error)
+        return
+    distinct = list(dict.fromkeys(providers.values()))
+    tried = dict(zip(distinct, await asyncio.gather(*map(_try, distinct)), strict=True))
+    unset = (OFF, "briefings only quote; set OPENROUTER_API_KEY or BRIEFWIRE_MODEL to have prose")
+    for tier in TIERS:
+        yield f"model {tier}", *(tried[providers[tier]] if providers else unset)
+
+
+async def _ping(provider: Provider, spec: ModelSpec) -> None:
+    while True:
+        with contextlib.suppress(OptionRejected):
+            await provider.complete(spec, _PING)
+            return
+
+
+async def _try(provider: Provider) -> tuple[str, str]:
+    try:
+        spec = await describe_model(provider.endpoint)
+        await _ping(provider, spec)
+    except BriefwireError as error:
+        return FAILED, str(error)
+    price = "price unknown (BRIEFWIRE_MODEL_PRICE)"
+    if spec.price:
+        price = f"${spec.price.prompt:g} and ${spec.price.completion:g} a million tokens"
+    return READY, f"{spec.name}, window {spec.window:,}, {price}"
+
+
+async def _sources(settings: Settings) -> AsyncIterator[Line]:
+    async with source_client(settings.search_timeout) as http:
+        opened = open_sources(set(known_sources()) - {DOCUMENTS}, http, settings.environment)
+    for name in known_sources():
+        source = opened.get(name)
+        if settings.sources and name not in settings.sources:
+            yield f"source {name}", OFF, "not in BRIEFWIRE_SOURCES"
+        elif isinstance(source, Failure):
+            yield (
+                f"source {name}",
+                OFF if isinstance(source, NotConfigured) else FAILED,
+                str(source),
+            )
+        else:
+            note = "set up, but not searched" if source else "give it files with --documents"
+            yield f"source {name}", READY, note

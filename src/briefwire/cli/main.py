@@ -1,3 +1,7 @@
+"""Finds the command that was typed, runs it, and turns its errors into one line."""
+
+import importlib
+import inspect
 import os
 import re
 import sys
@@ -5,33 +9,50 @@ from typing import Annotated
 
 import typer
 
-from briefwire.cli import doctor, intel, mcp, research, runs, serve, uploads, verify, watch, worker
 from briefwire.cli.terminal import say, tolerate_any_text
 from briefwire.errors import BriefwireError, UsageError, describe
 
 FAILED, BAD_USAGE = 1, 2
 
-app = typer.Typer(
-    help="Deep research in which every statement leads to an exact quote.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-app.command()(research.research)
-app.command()(intel.intel)
-app.command()(verify.verify)
-app.add_typer(runs.app, name="runs")
-app.add_typer(uploads.app, name="uploads")
-app.add_typer(watch.app, name="watch")
-app.command()(watch.refresh)
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.command()(worker.worker)
-app.command()(doctor.doctor)
+# Each is the function, or the group, of that name in the file of that name.
+COMMANDS = {
+    "research": "Research a topic and write a cited briefing.",
+    "intel": "Profile a company's competitors, compare them and recommend what to do.",
+    "verify": "Recheck a briefing's hashes, quotes and figures.",
+    "runs": "List, inspect, export, resume, cancel, delete and replay runs.",
+    "uploads": "List and delete the documents that are stored.",
+    "watch": "Research a topic on a schedule, and be told only what changed.",
+    "refresh": "Run a watch now, write its briefing, and notify if something changed.",
+    "serve": "Serve the browser's pages, the API and the webhook.",
+    "mcp": "Be an agent's research tool: an MCP server on standard input and output.",
+    "worker": "Run one service against BRIEFWIRE_NATS_URL, until it is told to stop.",
+    "doctor": "Say what is ready, and what to set.",
+}
 
 
-@app.callback(invoke_without_command=True)
+def _app(typed: str | None) -> typer.Typer:
+    """Only the command that was typed is imported, so that `--help` is quick."""
+    app = typer.Typer(
+        help="Deep research in which every statement leads to an exact quote.",
+        callback=_start,
+        invoke_without_command=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, summary in COMMANDS.items():
+        if name != typed:
+            app.command(name, help=summary)(lambda: None)
+            continue
+        command = getattr(importlib.import_module(f"briefwire.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary)
+        else:
+            app.command(name, help=f"{summary}\n\n{inspect.getdoc(command) or ''}")(command)
+    return app
+
+
 def _start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
@@ -52,6 +73,7 @@ def main() -> None:
 
 def _run() -> int:
     try:
+        app = _app(next((word for word in sys.argv[1:] if not word.startswith("-")), None))
         return int(app(prog_name="briefwire", standalone_mode=False) or 0)
     except UsageError as error:
         return _fail(_as_flag(str(error)), BAD_USAGE)

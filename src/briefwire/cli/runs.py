@@ -1,21 +1,40 @@
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 
-from briefwire.cli import options as flag
-from briefwire.cli.terminal import say, show, to_width
-
-app = typer.Typer(
-    help="List, inspect, export, resume, cancel, delete and replay runs.", rich_markup_mode=None
+from briefwire.bus.streams import left_on_disk
+from briefwire.cli.connect import with_runs
+from briefwire.cli.destinations import announce
+from briefwire.cli.flags import DEFAULT_OUT, Json, Out
+from briefwire.cli.follow import check_writable, deliver, follow
+from briefwire.cli.terminal import say, show
+from briefwire.pipeline.state import RunState
+from briefwire.runs.control import Runs
+from briefwire.runs.progress import account, spending
+from briefwire.runs.status import describe_run, find_run
+from briefwire.schemas.briefing import Briefing, Usage
+from briefwire.schemas.events import (
+    PUBLIC_EVENTS,
+    ContentFetched,
+    FindingsExtracted,
+    QueriesPlanned,
+    ResultsFound,
 )
+from briefwire.schemas.internal_events import CallFinished, CallStarted, ResearchRequested
+from briefwire.services.reporter.report import rebuild
+from briefwire.text.phrases import counted
+from briefwire.text.shorten import shorten
+
+runs = typer.Typer(rich_markup_mode=None)
 
 Run = Annotated[str, typer.Argument(help="The run's id.")]
 
 
-@app.command("list")
+@runs.command("list")
 def list_(limit: Annotated[int, typer.Option(min=1, help="How many to show.")] = 50) -> None:
     """List runs, newest first."""
-    from briefwire.cli.connected import with_runs
 
     infos = with_runs(lambda runs: runs.newest(limit=limit), thorough=True)
     if not infos:
@@ -23,45 +42,45 @@ def list_(limit: Annotated[int, typer.Option(min=1, help="How many to show.")] =
     for info in infos:
         in_review = info.awaits_review and info.status != "interrupted"
         status = "rejected" if info.rejected else "in review" if in_review else info.status
-        why = f"  ({to_width(info.reason, 300)})" if info.reason else ""
+        why = f"  ({shorten(info.reason, 300)})" if info.reason else ""
         when = f"{info.requested.astimezone():%Y-%m-%d %H:%M}"
-        show(f"{info.run}  {when}  {status:11}  {to_width(info.topic, 70)}{why}")
+        show(f"{info.run}  {when}  {status:11}  {shorten(info.topic, 70)}{why}")
     if any(info.status == "interrupted" for info in infos):
         say("An interrupted run waits for you: `briefwire runs resume`, `cancel` or `delete`.")
 
 
-@app.command("show")
+@runs.command("show")
 def show_(run: Run) -> None:
     """Show a run's timeline, with the time and cost of each step."""
-    from briefwire.cli.connected import with_runs
-    from briefwire.cli.timeline import timeline
 
-    show("\n".join(with_runs(lambda runs: timeline(runs, run))))
+    show("\n".join(with_runs(lambda runs: _timeline(runs, run))))
 
 
-@app.command()
-def export(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> None:
+@runs.command()
+def export(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> None:
     """Write a finished run's briefing again."""
-    from briefwire.cli.connected import with_runs
-    from briefwire.cli.running import check_writable, deliver
 
     check_writable(out)
     deliver(with_runs(lambda runs: runs.briefing(run)), out, json)
 
 
-@app.command()
-def resume(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> int:
+@runs.command()
+def resume(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Take an interrupted run to its end, and write its briefing. Exits as `research` does."""
-    from briefwire.cli.running import resume_run
 
-    return resume_run(run, out, json)
+    async def work(runs: Runs) -> Briefing:
+        if not (requested := await (await find_run(runs.bus, run)).get(ResearchRequested)):
+            return await runs.briefing(run)  # It says why the request was rejected.
+        announce(runs.settings, requested.request.sources)
+        return await follow(runs, run, requested.request)
+
+    check_writable(out)
+    return deliver(with_runs(work), out, json)
 
 
-@app.command()
+@runs.command()
 def cancel(run: Run) -> None:
     """Stop a run. What it has found is kept as a briefing."""
-    from briefwire.cli.connected import with_runs
-    from briefwire.runs.control import Runs
 
     async def work(runs: Runs) -> str:
         if (before := await runs.status(run)).ended:
@@ -72,32 +91,23 @@ def cancel(run: Run) -> None:
     say(with_runs(work))
 
 
-@app.command()
+@runs.command()
 def delete(run: Run) -> None:
     """Erase a run's briefing, pages, documents and events from the store."""
-    from briefwire.bus.streams import left_on_disk
-    from briefwire.cli.connected import with_runs
-    from briefwire.runs.control import Runs
 
     async def work(runs: Runs) -> None:
         await runs.delete(run)
-        say("\n".join([f"Deleted run {run}.", *left_on_disk(runs.link)]))
+        say("\n".join([f"Deleted run {run}.", *left_on_disk(runs.bus)]))
 
     with_runs(work)
 
 
-@app.command()
-def replay(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) -> int:
+@runs.command()
+def replay(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Rebuild a briefing from its stored events, with no outside call. Exits 1 if it differs."""
-    from briefwire.cli.connected import with_runs
-    from briefwire.cli.running import check_writable, deliver
-    from briefwire.runs.control import Runs
-    from briefwire.runs.listing import find_run
-    from briefwire.schemas.briefing import Briefing
-    from briefwire.services.reporter.replay import replay
 
     async def work(runs: Runs) -> tuple[Briefing, Briefing]:
-        return await runs.briefing(run), await replay(await find_run(runs.link, run))
+        return await runs.briefing(run), await rebuild(await find_run(runs.bus, run))
 
     check_writable(out)
     published, rebuilt = with_runs(work)
@@ -109,3 +119,56 @@ def replay(run: Run, out: flag.Out = flag.DEFAULT_OUT, json: flag.Json = False) 
         say("The replay is identical to what was published.")
     deliver(rebuilt, out, json)
     return int(rebuilt != published)
+
+
+async def _timeline(runs: Runs, run: str) -> list[str]:
+    log = await find_run(runs.bus, run)
+    info, state = await describe_run(log), await RunState.of(log)
+    return [
+        f"Run {run}: {info.status}" + (f" ({info.reason})" if info.reason else ""),
+        f"Topic: {shorten(info.topic, 200)}",
+        f"Requested {info.requested.astimezone():%Y-%m-%d %H:%M:%S}",
+        "",
+        *_events(state),
+        *_steps(state),
+    ]
+
+
+def _events(state: RunState) -> Iterator[str]:
+    began = state.events[0].at
+    for event in state.events:
+        line = account(event)
+        if isinstance(event, FindingsExtracted):
+            fetched = state.get(ContentFetched, event.round, event.page)
+            found = counted(len(event.extraction.findings), "finding")
+            line = f"{fetched.page.hit.url if fetched else event.page}: {event.problem or found}"
+        elif isinstance(event, ContentFetched):
+            line = line or event.page.hit.url
+        elif isinstance(event, QueriesPlanned):
+            # As they were sent, which may be with fewer words than were planned.
+            results = state.get(ResultsFound, event.round, event.source)
+            queries = results.results if results else event.queries
+            line = f"{event.source}: {'; '.join(query.text for query in queries)}"
+        elif isinstance(event, CallFinished) and event.failure:
+            line = f"{event.step.partition('_')[0]} (attempt {event.attempt}): {event.reason}"
+        if line or type(event) in PUBLIC_EVENTS:
+            seconds = (event.at - began).total_seconds()
+            yield f"{seconds:8.2f} s  {event.name:19} {shorten(line, 200)}".rstrip()
+
+
+def _steps(state: RunState) -> Iterator[str]:
+    steps: defaultdict[str, list[CallStarted]] = defaultdict(list)
+    for call in sorted(state.all(CallStarted), key=lambda call: call.at):
+        label = call.step.partition("_")[0]
+        name = label if label.startswith("search-") else label.partition("-")[0]
+        steps[f"{name} (round {call.round})" if call.round else name].append(call)
+    if steps:
+        yield f"\n{'Step':32} {'Calls':>5} {'Seconds':>8}  Cost"
+    for name, calls in steps.items():
+        ends = [(state.get(CallFinished, call.round, call.part) or call).at for call in calls]
+        usage = sum(map(state.cost_of, calls), Usage())
+        cost = spending(usage) if usage.model_calls else ""
+        seconds = (max(ends) - calls[0].at).total_seconds()
+        yield f"{name:32} {len(calls):5} {seconds:8.2f}  {cost}".rstrip()
+    if state.usage.model_calls:
+        yield f"{'All models':32} {state.usage.model_calls:5} {'':8}  {spending(state.usage)}"

@@ -2,7 +2,9 @@ from typing import Annotated
 
 from typer import Option
 
+from briefwire.cli.destinations import first_lines
 from briefwire.cli.terminal import say
+from briefwire.runtime.http_server import run_gateway
 
 
 def serve(
@@ -11,11 +13,6 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 takes a free one.")] = 8000,
 ) -> None:
-    """Serve the browser's pages, the API and the webhook.
-
-    Without BRIEFWIRE_NATS_URL, this one process also does the research and fires the watches.
-    """
-    from briefwire.cli.destinations import first_lines
-    from briefwire.services.gateway.server import run_gateway
+    """Without BRIEFWIRE_NATS_URL, this one process also does the research and fires the watches."""
 
     run_gateway(host, port, say, first_lines)

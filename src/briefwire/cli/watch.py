@@ -1,25 +1,51 @@
-from collections.abc import Mapping
+"""Adding, listing and removing watches."""
+
 from typing import Annotated
 
 import typer
 
-from briefwire.cli import options as flag
+from briefwire.cli.connect import with_runs
+from briefwire.cli.destinations import announce
+from briefwire.cli.flags import ResearchFlags, Topic, given, with_research_flags
+from briefwire.cli.follow import list_left_out
+from briefwire.cli.terminal import say, show
+from briefwire.cli.watched_paths import WatchedPaths
+from briefwire.documents.collect import collect, roots_of
+from briefwire.errors import UsageError
+from briefwire.runs.control import Runs
+from briefwire.schemas.watches import Watch
+from briefwire.settings import load
+from briefwire.text.shorten import shorten
+from briefwire.watches import manage
+from briefwire.watches.refresh import has_scheduler
+from briefwire.watches.store import UnknownWatch, Watches
+from briefwire.watches.views import WatchInfo, describe_watch
+from briefwire.web.webhooks import WebhookSettings
 
-app = typer.Typer(
-    help="Research a topic on a schedule, and be told only what changed.", rich_markup_mode=None
+watch = typer.Typer(rich_markup_mode=None)
+
+NO_SCHEDULER = (
+    "No scheduler is running. Nothing fires until `briefwire serve` or `briefwire worker "
+    "scheduler` runs, or a cron of your own calls `briefwire refresh`."
 )
 
+
 WATCH_HELP = "The watch's id, or its exact topic."
-Watch = Annotated[str, typer.Argument(help=WATCH_HELP)]
+
+
 Cron = Annotated[
     str | None,
     typer.Option(
         metavar='"M H D M W"', help="When to run. Default: '0 6 * * 1', Mondays at 06:00."
     ),
 ]
+
+
 Timezone = Annotated[
     str | None, typer.Option(metavar="ZONE", help="The clock that --cron reads. Default: UTC.")
 ]
+
+
 Notify = Annotated[
     list[str] | None,
     typer.Option(
@@ -28,84 +54,112 @@ Notify = Annotated[
 ]
 
 
-@app.command()
+@watch.command()
+@with_research_flags(without=("review",))
 def add(
-    topic: flag.Topic,
+    topic: Topic,
     cron: Cron = None,
     timezone: Timezone = None,
     notify: Notify = None,
-    focus: flag.Focus = None,
-    recency: flag.Recency = None,
-    documents: flag.Documents = None,
-    sources: flag.Sources = None,
-    depth: flag.Depth = None,
-    max_sources: flag.MaxSources = None,
-    rounds: flag.Rounds = None,
-    angle: flag.Angle = None,
-    category: flag.Category = None,
-    language: flag.Language = None,
-    include_domain: flag.IncludeDomain = None,
-    exclude_domain: flag.ExcludeDomain = None,
-    budget_usd: flag.BudgetUsd = None,
-    budget_tokens: flag.BudgetTokens = None,
-    timeout: flag.Timeout = None,
-    playbook: flag.Playbook = None,
-    input: flag.Input = None,
-    fresh: flag.Fresh = False,
+    *,
+    flags: ResearchFlags,
 ) -> int:
     """Watch a topic, and print the watch's id. Budgets and the timeout are for each run."""
-    fields = flag.given(**locals())
-    from briefwire.cli.playbooks import with_playbook
+    fields = given(topic=topic, cron=cron, timezone=timezone, notify=notify)
+    order = manage.Order.of(fields | flags.request_fields())
+    unsigned = bool(order.notify) and not load(WebhookSettings).secret
+    roots = [root for path in flags.documents or () for root in roots_of(path)]
+    collection = collect(roots) if roots else None
 
-    for name in ("documents", "playbook", "input", "cron", "timezone", "notify"):
-        fields.pop(name, None)
-    fields = with_playbook(fields, playbook, input)
-    return add_watch(fields, documents or [], cron, timezone, notify or [])
+    async def work(runs: Runs) -> None:
+        announce(runs.settings, order.request.sources)
+        added, is_new = await manage.add(runs, order, collection)
+        if roots:
+            WatchedPaths(runs.settings, added.id).remember(roots)
+        show(added.id)
+        info = describe_watch(added)
+        say(f"{'Watching' if is_new else 'Already watching'}. {_schedule(info)}")
+        list_left_out(collection)
+        if not added.history:
+            say(f"Changes count from its first run: `briefwire refresh {added.id}` makes it now.")
+        if not await has_scheduler(runs.bus):
+            say(NO_SCHEDULER)
+        if unsigned:
+            say("Notifications are signed only where BRIEFWIRE_WEBHOOK_SECRET is set.")
 
-
-def add_watch(
-    fields: Mapping[str, object],
-    paths: list[str],
-    cron: str | None,
-    timezone: str | None,
-    notify: list[str],
-) -> int:
-    from briefwire.cli import watching
-
-    watching.add({**fields, **flag.given(cron=cron, timezone=timezone, notify=notify)}, paths)
+    with_runs(work)
     return 0
 
 
-@app.command("list")
+@watch.command("list")
 def list_(
-    watch: Annotated[str | None, typer.Argument(help=f"{WATCH_HELP} Shows its history.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(metavar="WATCH", help=f"{WATCH_HELP} Shows its history.")
+    ] = None,
 ) -> None:
     """List the watches, or the history of one."""
-    from briefwire.cli import watching
-
-    if watch is None:
-        watching.show_all()
+    if name is None:
+        _show_all()
     else:
-        watching.show_history(watch)
+        _show_history(name)
 
 
-@app.command()
-def remove(watch: Watch) -> None:
+@watch.command()
+def remove(name: Annotated[str, typer.Argument(metavar="WATCH", help=WATCH_HELP)]) -> None:
     """Stop watching, and delete the watch's copy of its documents. Its runs stay."""
-    from briefwire.cli import watching
 
-    watching.remove(watch)
+    async def work(runs: Runs) -> None:
+        # By its id, even a watch that this release cannot read can be removed.
+        id = name if await Watches(runs.bus).has(name) else (await find(runs, name)).id
+        await manage.remove(runs.bus, id)
+        WatchedPaths(runs.settings, id).forget()
+        say(f"Removed watch {id}. Its runs stay.")
+
+    with_runs(work)
 
 
-def refresh(
-    watch: Annotated[str | None, typer.Argument(help=f"{WATCH_HELP} Default: all.")] = None,
-    out: flag.Out = flag.DEFAULT_OUT,
-    json: flag.Json = False,
-) -> int:
-    """Run a watch now, write its briefing, and notify if something changed.
+def _show_all() -> None:
+    async def work(runs: Runs) -> None:
+        watches = [describe_watch(one, 1) for one in await Watches(runs.bus).all()]
+        for info in watches:
+            last = info.history[0].summary if info.history else "not run yet"
+            show(
+                f"{info.id}  {info.cron} {info.timezone}  next: {info.next_in_words}  "
+                f"last: {last}  {shorten(info.request.topic, 70)}"
+            )
+        if not watches:
+            say("There are no watches yet.")
+        elif not await has_scheduler(runs.bus):
+            say(NO_SCHEDULER)
 
-    Exits with 1 if a run, an upload or a notification failed, and 3 when there is no evidence.
-    """
-    from briefwire.cli.refreshing import refresh_watches
+    with_runs(work)
 
-    return refresh_watches(watch, out, json)
+
+def _show_history(name: str) -> None:
+    info = describe_watch(with_runs(lambda runs: find(runs, name)))
+    show(f"{info.id}  {shorten(info.request.topic, 200)}\n{_schedule(info)}")
+    show(f"Atom feed, under the address of `briefwire serve`: {info.feed}")
+    for refresh in info.history:
+        why = f"  ({refresh.reason})" if refresh.reason else ""
+        stale = "" if refresh.documents_rechecked else "  (documents not rechecked)"
+        show(f"{refresh.run}  {info.on_its_clock(refresh.started)}  {refresh.summary}{why}{stale}")
+        for note in refresh.notifications:
+            show(f"  to {note.host}: {note.state}{f' ({note.problem})' if note.problem else ''}")
+
+
+async def find(runs: Runs, name: str) -> Watch:
+    if await (watches := Watches(runs.bus)).has(name):
+        return await watches.get(name)
+    topic = name.casefold().split()
+    found = [one for one in await watches.all() if one.request.topic.casefold().split() == topic]
+    if not found:
+        raise UnknownWatch(name)
+    if len(found) > 1:
+        raise UsageError(
+            f"several watches have that topic; name {' or '.join(w.id for w in found)}"
+        )
+    return found[0]
+
+
+def _schedule(info: WatchInfo) -> str:
+    return f"{info.schedule}. Next: {info.next_in_words}."

@@ -3,28 +3,28 @@ from typing import Annotated
 
 import typer
 
+from briefwire.cli.destinations import first_lines
 from briefwire.errors import UsageError
+from briefwire.runtime.daemon import run_worker
+from briefwire.services import PIPELINE
+from briefwire.settings import load_settings
+from briefwire.source_names import known_sources
 
-SERVICES = ("planner", "searchers", "fetcher", "synthesizer", "reporter", "scheduler")
+WORKERS = (*PIPELINE, "scheduler")
 
 
 def worker(
-    name: Annotated[str, typer.Argument(help=f"One of: {', '.join(SERVICES)}.")],
+    name: Annotated[str, typer.Argument(help=f"One of: {', '.join(WORKERS)}.")],
     source: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="For searchers: serve only this source."),
     ] = None,
 ) -> None:
-    """Run one service against BRIEFWIRE_NATS_URL, until it is told to stop."""
-    from briefwire.cli.destinations import first_lines
-    from briefwire.process.daemon import run_worker
-    from briefwire.settings import load_settings
-    from briefwire.source_names import known_sources
 
     settings = load_settings()
     sources = [part.strip().lower() for text in source or () for part in text.split(",")]
-    if name not in SERVICES:
-        raise UsageError(f"{name!r} is not a service; choose from {', '.join(SERVICES)}")
+    if name not in WORKERS:
+        raise UsageError(f"{name!r} is not a service; choose from {', '.join(WORKERS)}")
     if sources and name != "searchers":
         raise UsageError("source: is only for searchers")
     if unknown := [one for one in sources if one not in known_sources()]:

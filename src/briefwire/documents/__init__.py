@@ -1,1 +1,1 @@
-"""A caller's own files, from their disk to the bus."""
+"""From bytes to a `Page`. Each format's library is imported only when that format is met."""

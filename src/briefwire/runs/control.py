@@ -3,23 +3,24 @@
 import asyncio
 import contextlib
 import secrets
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
+from collections.abc import AsyncGenerator, Sequence
+from typing import Protocol
 
 from briefwire.bus.blobs import MissingContent
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
+from briefwire.bus.heartbeats import Heartbeats
 from briefwire.bus.log import RunLog
 from briefwire.bus.pings import is_gone
-from briefwire.bus.presence import Presence
 from briefwire.bus.subjects import SHARED
-from briefwire.documents.collecting import Collection
-from briefwire.documents.retention import erase_upload, prune_index, tidy_uploads
-from briefwire.documents.uploads import Upload
+from briefwire.documents.collect import Collection
 from briefwire.errors import BriefwireError, Damaged, NotReady, UsageError
-from briefwire.local.host import LocalHost
-from briefwire.process.connection import open_bus
-from briefwire.process.quiet import quieten
-from briefwire.runs.approval import approve_plan
-from briefwire.runs.listing import (
+from briefwire.pipeline.memory import forget_topic
+from briefwire.pipeline.policy import check_request
+from briefwire.pipeline.queue import Room, check_space, run_id
+from briefwire.pipeline.uploads import Upload, erase_upload
+from briefwire.runs.resume import check_models, fingerprint, forget_request, run_for
+from briefwire.runs.review import approve_plan
+from briefwire.runs.status import (
     RunInfo,
     describe_run,
     find_remains,
@@ -27,22 +28,25 @@ from briefwire.runs.listing import (
     is_interrupted,
     list_runs,
 )
-from briefwire.runs.resuming import check_models, fingerprint, forget_request, run_for
-from briefwire.runs.room import Room
+from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Briefing
-from briefwire.schemas.event import Event
 from briefwire.schemas.events import ReportPublished, ResearchAccepted, ResearchEnded
-from briefwire.schemas.internal import ResearchRejected, ResearchRequested, StopRequested
+from briefwire.schemas.internal_events import ResearchRejected, ResearchRequested, StopRequested
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.settings import Settings
 from briefwire.source_names import known_sources
-from briefwire.steps.memory import forget_topic
-from briefwire.steps.policy import check_request
-from briefwire.steps.queueing import check_space, run_id
-from briefwire.telemetry.tracing import traced
 
 _LOST = "the store is damaged, and has lost the briefing of run {run}; see `briefwire doctor`"
+
+
+class Host(Protocol):
+    """Works on runs of the private server, which has no workers of its own."""
+
+    async def start(self, log: RunLog) -> None: ...
+
+    def check(self, log: RunLog) -> None:
+        """Raises what keeps the run from going on."""
 
 
 class Runs:
@@ -52,10 +56,15 @@ class Runs:
     """
 
     def __init__(
-        self, settings: Settings, link: Link, host: LocalHost | None = None, *, shared: bool = False
+        self,
+        settings: Settings,
+        bus: Connection,
+        host: Host | None = None,
+        *,
+        shared: bool = False,
     ) -> None:
         self.settings = settings
-        self.link = link
+        self.bus = bus
         self._host = host
         self._local = host is not None and not shared
         self._room = Room()
@@ -69,7 +78,7 @@ class Runs:
         self, request: ResearchRequest, collection: Collection | None, *, resume: bool
     ) -> tuple[RunLog, ResearchRequested | None]:
         """The request's run, and the request that counts for it: None if the run was deleted."""
-        link, local = self.link, self._local
+        bus, local = self.bus, self._local
         served = await self.served(request)
         check_request(request, self.settings, served, with_documents=collection is not None)
         if local and request.callback_url:
@@ -79,10 +88,10 @@ class Runs:
             run = run_id(request.id)
         elif resume:
             key = fingerprint(request, collection.manifest if collection else None, self.settings)
-            run = await run_for(link, key, fresh=request.fresh, local=local)
+            run = await run_for(bus, key, fresh=request.fresh, local=local)
         else:
             run = secrets.token_hex(8)
-        log = RunLog(link, run, run if local else SHARED)
+        log = RunLog(bus, run, run if local else SHARED)
         if request.id or resume:
             first, ended = await asyncio.gather(log.get(ResearchRequested), log.has(ResearchEnded))
             if first or ended:
@@ -92,7 +101,7 @@ class Runs:
     async def served(self, request: ResearchRequest) -> list[str]:
         if self._local or set(request.sources) <= set(known_sources()):
             return []
-        return [s.source.name for s in await Presence(self.link, SHARED).searchers() if s.source]
+        return [s.source.name for s in await Heartbeats(self.bus, SHARED).searchers() if s.source]
 
     async def follow(self, run: str, after: int = 0) -> AsyncGenerator[tuple[int, Event], None]:
         """Internal events too, with their places in the stream."""
@@ -106,7 +115,7 @@ class Runs:
 
     async def take_up(self, run: str) -> RunLog:
         """Nothing works on an unfinished local run until a client does."""
-        log = await find_run(self.link, run)
+        log = await find_run(self.bus, run)
         await self._attend(log)
         return log
 
@@ -116,16 +125,16 @@ class Runs:
         return await self.briefing(run)
 
     async def briefing(self, run: str) -> Briefing:
-        log = await find_run(self.link, run)
+        log = await find_run(self.bus, run)
         # Read first: a run that published and ended in between would seem to have no briefing.
         ended = await log.get(ResearchEnded)
         if published := await log.get(ReportPublished):
             try:
                 return await log.load(Briefing, published.briefing)
             except MissingContent:
-                await find_run(self.link, run)  # It may have been deleted this moment.
+                await find_run(self.bus, run)  # It may have been deleted this moment.
                 raise Damaged(_LOST.format(run=run)) from None
-        if self.link.ledger.subjects(log.subject(ReportPublished)):
+        if self.bus.ledger.subjects(log.subject(ReportPublished)):
             raise Damaged(_LOST.format(run=run))
         if rejected := await log.get(ResearchRejected):
             raise UsageError(rejected.reason)
@@ -134,18 +143,18 @@ class Runs:
         raise NotReady(f"run {run} has not ended yet")
 
     async def status(self, run: str) -> RunInfo:
-        return await describe_run(await find_run(self.link, run))
+        return await describe_run(await find_run(self.bus, run))
 
     async def newest(self, *, limit: int, before: str | None = None) -> list[RunInfo]:
         if limit < 1:
             raise UsageError("limit: must be 1 or more")
-        return await list_runs(self.link, limit, before)
+        return await list_runs(self.bus, limit, before)
 
     async def approve(self, run: str, questions: Sequence[str] | None = None) -> Plan:
-        return await approve_plan(await find_run(self.link, run), questions)
+        return await approve_plan(await find_run(self.bus, run), questions)
 
     async def cancel(self, run: str) -> None:
-        log = await find_run(self.link, run)
+        log = await find_run(self.bus, run)
         if not await log.has(ResearchEnded):
             await log.publish(StopRequested(ending="cancelled", reason="it was cancelled"))
             if await self._is_ours(log):
@@ -153,18 +162,18 @@ class Runs:
 
     async def delete(self, run: str) -> None:
         """Erases the run from the store's disk, but for what `streams.left_on_disk` says."""
-        log = await find_remains(self.link, run) or await find_run(self.link, run)
+        log = await find_remains(self.bus, run) or await find_run(self.bus, run)
         await log.publish(ResearchEnded(status="cancelled"))
         await forget_topic(log)
         if requested := await log.get(ResearchRequested):
             await forget_request(log, requested)
             if requested.request.documents:
-                await erase_upload(self.link, requested.request.documents, self.settings.home)
+                await erase_upload(self.bus, requested.request.documents, self.settings.home)
         await log.erase()
 
     async def _is_ours(self, log: RunLog) -> bool:
         """The shared pool's runs are left to `serve`, for as long as it is there."""
-        return self._host is not None and (log.pool != SHARED or await is_gone(self.link, SHARED))
+        return self._host is not None and (log.pool != SHARED or await is_gone(self.bus, SHARED))
 
     async def _attend(self, log: RunLog) -> None:
         if self._host and await self._is_ours(log) and not await log.has(ResearchEnded):
@@ -176,38 +185,12 @@ class Runs:
     async def _store(
         self, log: RunLog, request: ResearchRequest, collection: Collection | None, key: str
     ) -> ResearchRequested:
-        await self._room.take_place(log.link, self.settings)
+        await self._room.take_place(log.bus, self.settings)
         if not collection:
             return await log.publish(ResearchRequested(request=request, fingerprint=key))
-        await check_space(log.link, self.settings, collection.manifest.size)
-        upload = Upload(log.link)
+        await check_space(log.bus, self.settings, collection.manifest.size)
+        upload = Upload(log.bus)
         request = request.model_copy(update={"documents": upload.id})
         async with upload.draft(log.subject(ResearchRequested)):
             await upload.store(collection)
             return await log.publish(ResearchRequested(request=request, fingerprint=key))
-
-
-@contextlib.asynccontextmanager
-async def open_runs(
-    settings: Settings, say: Callable[[str], None] = lambda _: None
-) -> AsyncIterator[Runs]:
-    """On the shared server if one is set, or else on the private one, with a host."""
-    quieten(settings.log_level)
-    async with (
-        open_bus(settings, say=say) as link,
-        traced(settings, link, "client"),
-        local_host(settings, link) as host,
-    ):
-        yield Runs(settings, link, host)
-
-
-@contextlib.asynccontextmanager
-async def local_host(settings: Settings, link: Link) -> AsyncIterator[LocalHost | None]:
-    """None on a shared server. The private one has no workers to look after it, so we do."""
-    if not link.private:
-        yield None
-        return
-    await tidy_uploads(link)
-    await prune_index(link, settings.home)
-    async with contextlib.aclosing(LocalHost(settings, link)) as host:
-        yield host

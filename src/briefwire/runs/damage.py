@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from briefwire.bus import streams
+from briefwire.bus.connection import Connection
 from briefwire.bus.ledger import NOTED
-from briefwire.bus.link import Link
 from briefwire.bus.subjects import Address
 
 MOST_NAMED = 5
@@ -28,19 +28,19 @@ class Damage:
         )
 
 
-async def find_damage(link: Link, *, reading: bool) -> Damage:
+async def find_damage(bus: Connection, *, reading: bool) -> Damage:
     """Without `reading`, it goes by the server's index, which knows nothing of a flipped bit."""
     lost = set()
     for pattern in NOTED:
         stream = streams.holding(pattern)
-        if not (noted := set(link.ledger.subjects(pattern))):
+        if not (noted := set(bus.ledger.subjects(pattern))):
             continue
         if reading:
-            noted -= {stored.subject async for stored in link.scan(stream, pattern)}
+            noted -= {stored.subject async for stored in bus.scan(stream, pattern)}
         else:
-            noted -= set(await link.subjects(stream, pattern))
+            noted -= set(await bus.subjects(stream, pattern))
         # The ledger is read again, since another command may have deleted something meanwhile.
-        lost |= noted.intersection(link.ledger.subjects(pattern))
+        lost |= noted.intersection(bus.ledger.subjects(pattern))
     events = {subject for subject in lost if streams.holding(subject) == streams.EVENTS}
     return Damage(
         runs=tuple(sorted({Address.parse(subject).run for subject in events})),

@@ -1,60 +1,31 @@
 """A run's events, put into words for whoever is watching."""
 
-from dataclasses import dataclass, field
-
+from briefwire.pipeline.state import RunState
+from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Usage
-from briefwire.schemas.event import Event
 from briefwire.schemas.events import (
     ContentFetched,
-    FindingsExtracted,
-    PlanApproved,
-    ReportPublished,
     ResearchAccepted,
-    ResearchEnded,
     ResultsFound,
     RoundDecided,
     TopicDecomposed,
     UrlsSelected,
 )
-from briefwire.schemas.internal import (
+from briefwire.schemas.internal_events import (
     AttemptFailed,
-    CallFinished,
-    ReadingClosed,
     ResearchRejected,
-    RoundPlanned,
     StopRequested,
 )
-from briefwire.text.plurals import counted
+from briefwire.text.phrases import counted
 
 
-@dataclass
-class Progress:
-    stage: str = "Queued"
-    round: int = 0
-    pages_selected: int = 0
-    pages_read: int = 0
-    findings: int = 0
-    usage: Usage = field(default_factory=Usage)
-
-    def add(self, event: Event) -> None:
-        self.round = max(self.round, event.round)
-        self.stage = _stage(event) or self.stage
-        match event:
-            case UrlsSelected():
-                self.pages_selected += len(event.pages)
-            case FindingsExtracted(problem=""):
-                self.pages_read += 1
-                self.findings += len(event.extraction.findings)
-            case CallFinished():
-                self.usage += event.usage
-
-    def __str__(self) -> str:
-        facts = [self.stage]
-        if self.round:
-            facts += [f"round {self.round}", f"{self.pages_read}/{self.pages_selected} pages"]
-        if self.usage.model_calls:
-            facts.append(spending(self.usage))
-        return " | ".join(facts)
+def progress_line(state: RunState) -> str:
+    facts = [state.stage]
+    if state.round:
+        facts += [f"round {state.round}", f"{state.pages_read}/{state.pages_selected} pages"]
+    if (spent := state.spent).model_calls:
+        facts.append(spending(spent))
+    return " | ".join(facts)
 
 
 def spending(usage: Usage) -> str:
@@ -91,25 +62,4 @@ def account(event: Event) -> str:
             return f"Stopping: {event.reason}"
         case ResearchRejected():
             return f"Rejected: {event.reason}"
-    return ""
-
-
-def _stage(event: Event) -> str:
-    match event:
-        case ResearchAccepted():
-            return "Planning"
-        case TopicDecomposed():
-            return "Planned"
-        case PlanApproved() | RoundPlanned():
-            return "Searching"
-        case UrlsSelected():
-            return "Reading"
-        case ReadingClosed():
-            return "Weighing"
-        case RoundDecided(go_on=False):
-            return "Writing"
-        case StopRequested():
-            return "Stopping"
-        case ReportPublished() | ResearchEnded():
-            return "Done"
     return ""

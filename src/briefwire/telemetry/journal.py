@@ -4,8 +4,8 @@ import structlog
 
 from briefwire.bus.observer import Observer
 from briefwire.schemas import events
-from briefwire.schemas.event import Event
-from briefwire.schemas.internal import CallFinished
+from briefwire.schemas.base import Event
+from briefwire.schemas.internal_events import CallFinished
 
 logger = structlog.get_logger()
 

@@ -23,11 +23,11 @@ from prometheus_client import (
 
 from briefwire.bus.observer import Observer
 from briefwire.bus.subjects import Address
-from briefwire.schemas import events, internal
+from briefwire.schemas import events, internal_events
+from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Check, Status
-from briefwire.schemas.event import Event
-from briefwire.schemas.pages import Outcome
-from briefwire.schemas.terms import Tier
+from briefwire.schemas.limits import Tier
+from briefwire.schemas.page import Outcome
 from briefwire.schemas.work import FETCHER
 from briefwire.source_names import known_sources
 
@@ -82,9 +82,15 @@ class Metrics(Observer):
         self._run_seconds = self._histogram("run", "Runs with a briefing.", RUN_BUCKETS)
 
     @contextlib.contextmanager
-    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
+    def handling(
+        self, subscription: str, address: Address, headers: dict[str, str]
+    ) -> Iterator[None]:
         written: list[str] = []
-        stage, began, token = self._stages.labels(duty), time.monotonic(), _written.set(written)
+        stage, began, token = (
+            self._stages.labels(subscription),
+            time.monotonic(),
+            _written.set(written),
+        )
         try:
             yield
         finally:
@@ -98,7 +104,7 @@ class Metrics(Observer):
         match event:
             case events.ResearchEnded():
                 self._runs.labels(event.status).inc()
-            case internal.ResearchRejected():
+            case internal_events.ResearchRejected():
                 self._rejected.inc()
             case events.ResultsFound():
                 self._count_search(event)
@@ -106,15 +112,15 @@ class Metrics(Observer):
                 self._count_page(event)
             case events.FindingsExtracted() if event.setback:
                 self._failed_parts.labels("extraction").inc()
-            case internal.SearchClosed():
+            case internal_events.SearchClosed():
                 self._failed_parts.labels("search").inc(len(event.missing))
-            case internal.ReadingClosed():
+            case internal_events.ReadingClosed():
                 self._failed_parts.labels("page").inc(len(event.missing))
-            case internal.AttemptFailed():
+            case internal_events.AttemptFailed():
                 self._retries.labels(event.cause).inc()
-            case internal.CallStarted() if event.attempt > 1:
+            case internal_events.CallStarted() if event.attempt > 1:
                 self._retries.labels("model" if event.service in TIERS else "search").inc()
-            case internal.CallFinished() if event.service in TIERS:
+            case internal_events.CallFinished() if event.service in TIERS:
                 self._count_model_call(event)
             case events.ReportPublished():
                 self._count_briefing(event)
@@ -131,7 +137,7 @@ class Metrics(Observer):
         if not event.snapshot and not event.replaced_by:
             self._failed_parts.labels("page").inc()
 
-    def _count_model_call(self, event: internal.CallFinished) -> None:
+    def _count_model_call(self, event: internal_events.CallFinished) -> None:
         tier, usage = event.service, event.usage
         self._model_calls.labels(tier, "failed" if event.failure else "answered").inc()
         self._model_seconds.labels(tier).observe(event.seconds)

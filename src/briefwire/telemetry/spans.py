@@ -1,10 +1,8 @@
-"""A run's trace: its root, a span for each attempt at an event, and one for each paid call.
-
-Attempts hang from the root and only link to the attempt that caused them, so the spans that a
-killed worker takes with it leave no others without a parent.
-"""
+"""A trace is named after its run, so that each process finds it without being told."""
 
 import contextlib
+import json
+import re
 import time
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -17,6 +15,7 @@ from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExport
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from opentelemetry.sdk.trace.id_generator import RandomIdGenerator
 from opentelemetry.sdk.trace.sampling import Decision
 from opentelemetry.trace import Span, SpanContext, SpanKind, StatusCode, TraceFlags, TraceState
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
@@ -24,11 +23,12 @@ from opentelemetry.util.re import parse_env_headers
 
 from briefwire.bus.observer import Observer
 from briefwire.bus.subjects import Address
-from briefwire.schemas.event import Event
+from briefwire.digests import short_hash
+from briefwire.schemas.base import Event
 from briefwire.schemas.events import ResearchEnded
-from briefwire.schemas.internal import AttemptFailed, CallFinished, CallStarted
-from briefwire.telemetry import attributes
-from briefwire.telemetry.run_ids import RunIds, ids_of
+from briefwire.schemas.internal_events import AttemptFailed, CallFinished, CallStarted
+
+Attributes = dict[str, str | int | float]
 
 EXPORT_SECONDS = 3
 """Also the longest that a collector which is down delays the end of the process."""
@@ -36,6 +36,79 @@ BEGAN = "briefwire"
 """The key in `tracestate` that tells the process that ends a run when the run began."""
 
 _W3C = TraceContextTextMapPropagator()
+
+
+def ids_of(run: str) -> tuple[int, int]:
+    """The trace's id, which is the run's id twice, and the id of its root span."""
+    digits = run if re.fullmatch(r"[0-9a-f]{16}", run) else short_hash(run)
+    return int(digits * 2, 16), int(digits, 16)
+
+
+class RunIds(RandomIdGenerator):
+    _run: str | None = None
+
+    @contextlib.contextmanager
+    def for_root(self, run: str) -> Iterator[None]:
+        """The span started in this block is the run's root. Nothing in it may await."""
+        self._run = run
+        try:
+            yield
+        finally:
+            self._run = None
+
+    def generate_trace_id(self) -> int:
+        return ids_of(self._run)[0] if self._run else super().generate_trace_id()
+
+    def generate_span_id(self) -> int:
+        return ids_of(self._run)[1] if self._run else super().generate_span_id()
+
+
+def of_attempt(subscription: str, address: Address) -> Attributes:
+    return {
+        "messaging.system": "nats",
+        "messaging.operation.type": "process",
+        "messaging.destination.name": str(address),
+        "messaging.consumer.group.name": subscription,
+        "briefwire.run": address.run,
+        "briefwire.round": address.round,
+    }
+
+
+def of_call(call: CallStarted, request: str | None) -> tuple[str, Attributes]:
+    """The span's name and attributes. `request` is None unless its text was asked for."""
+    described: Attributes = {
+        "briefwire.run": call.run,
+        "briefwire.step": call.step,
+        "briefwire.attempt": call.attempt,
+    }
+    if not call.model:
+        text: Attributes = {} if request is None else {"briefwire.query": request}
+        return f"search {call.service}", {**described, "briefwire.source": call.service, **text}
+    provider, slash, model = call.model.partition("/")
+    described |= {
+        "briefwire.tier": call.service,
+        "gen_ai.operation.name": "chat",
+        "gen_ai.provider.name": provider if slash else "litellm",
+        "gen_ai.request.model": model or call.model,
+        "gen_ai.request.max_tokens": call.ceiling.completion_tokens,
+        "gen_ai.output.type": "json",
+    }
+    if request is not None:
+        message = {"role": "user", "parts": [{"type": "text", "content": request}]}
+        described["gen_ai.input.messages"] = json.dumps([message], ensure_ascii=False)
+    return f"chat {model or call.model}", described
+
+
+def of_result(call: CallFinished, with_text: bool) -> Attributes:
+    described: Attributes = {}
+    if call.usage.model_calls:
+        described["gen_ai.usage.input_tokens"] = call.usage.prompt_tokens
+        described["gen_ai.usage.output_tokens"] = call.usage.completion_tokens
+        if call.usage.cost_usd is not None:
+            described["briefwire.cost_usd"] = call.usage.cost_usd
+    if with_text and call.reply:
+        described["briefwire.reply"] = call.reply
+    return described
 
 
 @dataclass
@@ -69,13 +142,15 @@ class Spans(Observer):
         self._provider.shutdown()
 
     @contextlib.contextmanager
-    def handling(self, duty: str, address: Address, headers: dict[str, str]) -> Iterator[None]:
+    def handling(
+        self, subscription: str, address: Address, headers: dict[str, str]
+    ) -> Iterator[None]:
         cause = trace.get_current_span(_W3C.extract(headers, Context())).get_span_context()
         span = self._tracer.start_span(
-            duty,
+            subscription,
             self._root(address.run, cause.trace_state),
             SpanKind.CONSUMER,
-            attributes.of_attempt(duty, address),
+            of_attempt(subscription, address),
             links=[trace.Link(cause)] if cause.is_valid else None,
         )
         token = _attempt.set(step := _Step(span))
@@ -95,7 +170,7 @@ class Spans(Observer):
     def calling(self, call: CallStarted, request: str) -> Iterator[None]:
         step = _attempt.get()
         parent = _under(step.span) if step else self._root(call.run, TraceState())
-        name, described = attributes.of_call(call, request if self._with_text else None)
+        name, described = of_call(call, request if self._with_text else None)
         span = self._tracer.start_span(name, parent, SpanKind.CLIENT, described)
         token = _call.set(span)
         try:
@@ -121,7 +196,7 @@ class Spans(Observer):
             if not isinstance(event, CallStarted | CallFinished):
                 step.span.add_event(event.name, {"briefwire.part": event.part})
         if isinstance(event, CallFinished) and (span := _call.get()):
-            span.set_attributes(attributes.of_result(event, self._with_text))
+            span.set_attributes(of_result(event, self._with_text))
             if event.failure:
                 _mark_failed(span, event.failure, event.reason if self._with_text else None)
         if isinstance(event, ResearchEnded):

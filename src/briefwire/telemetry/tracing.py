@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 
 import structlog
 
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.bus.observer import observing
 from briefwire.settings import Settings
 
@@ -21,7 +21,7 @@ logger = structlog.get_logger()
 
 
 @contextlib.asynccontextmanager
-async def traced(settings: Settings, link: Link, service: str) -> AsyncIterator[None]:
+async def traced(settings: Settings, bus: Connection, service: str) -> AsyncIterator[None]:
     if not (endpoint := traces_endpoint(settings)):
         yield
         return
@@ -35,7 +35,7 @@ async def traced(settings: Settings, link: Link, service: str) -> AsyncIterator[
         with_text=capture.lower() == "true",
     )
     try:
-        with observing(link, spans):
+        with observing(bus, spans):
             yield
     finally:
         await asyncio.to_thread(spans.close)

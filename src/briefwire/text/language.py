@@ -2,7 +2,7 @@
 
 import re
 
-from briefwire.text.scripts import HAN, HANGUL, KANA, THAI
+from briefwire.text.characters import HAN, HANGUL, KANA, THAI
 from briefwire.text.stopwords import STOP_WORDS
 from briefwire.text.terms import words
 

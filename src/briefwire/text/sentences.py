@@ -38,6 +38,10 @@ _OPENERS = word_set(
 # German and its neighbours write ordinals with a stop: "am 3. Oktober", "der 2. Platz".
 _ORDINAL = re.compile(r"\b(?:[AaIi]m|[vz][ou]m|zur|bis|ab|[Dd](?:e[mnrs]|ie|as)|seit) \d{1,3}$")
 
+_CLAUSE = re.compile(
+    r",(?! \d{4}\b) |[;:] | (?:when|while|before|after|than|that|who|whose|which|where) "
+)
+
 
 class Span(NamedTuple):
     """A stretch of a text, in code points."""
@@ -115,3 +119,9 @@ def adjoined(text: str, spans: Iterable[Span], longest: int | None = None) -> li
         else:
             joined.append(span)
     return joined
+
+
+def clauses(question: str) -> list[str]:
+    """Its sentences, cut again where an English clause begins."""
+    sentences = (question[start:end] for start, end in split_sentences(question))
+    return [clause.strip() for sentence in sentences for clause in _CLAUSE.split(sentence)]

@@ -9,8 +9,7 @@ from itertools import chain
 
 import Stemmer
 
-from briefwire.schemas.fields import primary
-from briefwire.text.scripts import MARKS, UNSPACED
+from briefwire.text.characters import MARKS, UNSPACED
 from briefwire.text.stopwords import STOP_WORDS
 
 # A decimal or a version is one word, and so is a name like C++ or C#.
@@ -105,3 +104,8 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
     except KeyError:
         # Texts in the languages that have no stemmer borrow English words, and little else changes.
         return Stemmer.Stemmer("en", 0)
+
+
+def primary(language: str) -> str:
+    """The language without its script or region: "pt" for "pt-BR"."""
+    return language.partition("-")[0].lower()

@@ -1,21 +1,19 @@
 """A watch's news as an Atom feed."""
 
-import re
 import uuid
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from briefwire.bus.link import Link
+from briefwire.bus.connection import Connection
 from briefwire.bus.log import RunLog
-from briefwire.rendering.text import headline
+from briefwire.export.excerpts import headline
 from briefwire.schemas.watches import Refresh, Watch
+from briefwire.text.characters import printable
 from briefwire.watches.messages import paragraphs, title
 from briefwire.watches.outcomes import highlights_of
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
-
-async def atom(link: Link, watch: Watch, base_url: str) -> bytes:
+async def atom(bus: Connection, watch: Watch, base_url: str) -> bytes:
     news = [refresh for refresh in watch.history if refresh.is_news]
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(feed, "id", _urn(watch.id))
@@ -24,7 +22,7 @@ async def atom(link: Link, watch: Watch, base_url: str) -> bytes:
     _add(SubElement(feed, "author"), "name", "Briefwire")
     SubElement(feed, "link", href=f"{base_url}/watches/{watch.id}")
     for refresh in news:
-        highlights = await highlights_of(refresh, RunLog(link, refresh.run, refresh.pool))
+        highlights = await highlights_of(refresh, RunLog(bus, refresh.run, refresh.pool))
         entry = SubElement(feed, "entry")
         _add(entry, "id", _urn(refresh.id))
         _add(entry, "title", title(watch, refresh))
@@ -38,7 +36,7 @@ async def atom(link: Link, watch: Watch, base_url: str) -> bytes:
 
 
 def _add(parent: Element, tag: str, text: str, **attributes: str) -> None:
-    SubElement(parent, tag, attributes).text = _NOT_XML.sub("", text)
+    SubElement(parent, tag, attributes).text = printable(text)
 
 
 def _urn(name: str) -> str:

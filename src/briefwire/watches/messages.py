@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from briefwire.rendering.text import headline
+from briefwire.export.excerpts import headline
 from briefwire.schemas.briefing import CHANGE_KINDS, Change
 from briefwire.schemas.watches import Refresh, Watch
 

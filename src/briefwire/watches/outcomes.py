@@ -5,13 +5,13 @@ from typing import Any
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
-from briefwire.characters import one_line
-from briefwire.rendering.bibliography import title_of
-from briefwire.rendering.links import web_link
-from briefwire.rendering.text import start_of
+from briefwire.export.bibliography import title_of
+from briefwire.export.links import web_link
 from briefwire.schemas.briefing import CHANGE_KINDS, Briefing, Change
 from briefwire.schemas.events import ReportPublished, ResearchEnded
 from briefwire.schemas.watches import Highlights, Notification, Refresh, Watch
+from briefwire.text.characters import one_line
+from briefwire.text.shorten import shorten, start_of
 
 MOST_HIGHLIGHTS = 5
 QUOTE_CHARACTERS = 300
@@ -21,7 +21,7 @@ _LINK_CHARACTERS = 500
 
 async def judge(watch: Watch, refresh: Refresh, log: RunLog, ended: ResearchEnded) -> Refresh:
     found = await _findings(watch, log, ended)
-    reason = start_of(one_line(found.get("reason", ended.reason)), QUOTE_CHARACTERS)
+    reason = shorten(found.get("reason", ended.reason), QUOTE_CHARACTERS)
     refresh = refresh.model_copy(update={**found, "ended": ended.at, "reason": reason})
     targets = range(len(watch.notify)) if refresh.is_news else ()
     owed = tuple(Notification(target=target, due=ended.at) for target in targets)

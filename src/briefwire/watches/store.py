@@ -8,7 +8,7 @@ from nats.js.errors import APIError
 from pydantic import ValidationError
 
 from briefwire.bus import streams
-from briefwire.bus.link import Link, Stored
+from briefwire.bus.connection import Connection, Stored
 from briefwire.bus.versions import NewerVersion, decode
 from briefwire.errors import BriefwireError, Damaged, describe
 from briefwire.schemas.watches import Watch
@@ -32,13 +32,13 @@ class UnknownWatch(BriefwireError):
 
 
 class Watches:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, bus: Connection) -> None:
+        self._bus = bus
 
     async def create(self, watch: Watch) -> Watch:
         """Returns the watch that counts, which is an earlier one if it has the same id."""
         data = watch.model_dump_json().encode()
-        return decode(Watch, await self._link.once(STREAM, _PREFIX + watch.id, data))
+        return decode(Watch, await self._bus.once(STREAM, _PREFIX + watch.id, data))
 
     async def get(self, id: str) -> Watch:
         return decode(Watch, (await self._stored(id)).data)
@@ -47,18 +47,18 @@ class Watches:
         """Or had, until the store was damaged."""
         if not _is_id(id):
             return False
-        return bool(await self._link.last(STREAM, _PREFIX + id) or self._is_noted(id))
+        return bool(await self._bus.last(STREAM, _PREFIX + id) or self._is_noted(id))
 
     async def all(self) -> list[Watch]:
         """Oldest first."""
-        scanning = self._link.scan(STREAM, _PREFIX + "*")
+        scanning = self._bus.scan(STREAM, _PREFIX + "*")
         latest = {stored.subject: stored.data async for stored in scanning if stored.data}
         watches = (decode(Watch, data) for data in latest.values())
         return sorted(watches, key=lambda watch: (watch.created, watch.id))
 
     async def written(self, after: int) -> AsyncIterator[tuple[int, Watch | None]]:
         """The records written since a place in the stream. None is one that cannot be read."""
-        async for stored in self._link.scan(STREAM, _PREFIX + "*", after):
+        async for stored in self._bus.scan(STREAM, _PREFIX + "*", after):
             try:
                 watch = decode(Watch, stored.data)
             except (NewerVersion, ValidationError) as error:
@@ -77,7 +77,7 @@ class Watches:
             guard = {"Nats-Expected-Last-Subject-Sequence": str(stored.sequence)}
             data = after.model_dump_json().encode()
             try:
-                await self._link.replace(STREAM, stored.subject, data, guard)
+                await self._bus.replace(STREAM, stored.subject, data, guard)
                 return after
             except APIError as error:
                 if error.err_code != _OVERTAKEN:
@@ -85,10 +85,10 @@ class Watches:
 
     async def delete(self, id: str) -> None:
         """An update that is under way fails its guard, so nothing brings the watch back."""
-        await self._link.erase_all(STREAM, subject_of(id))
+        await self._bus.erase_all(STREAM, subject_of(id))
 
     async def _stored(self, id: str) -> Stored:
-        stored = await self._link.last(STREAM, _PREFIX + id) if _is_id(id) else None
+        stored = await self._bus.last(STREAM, _PREFIX + id) if _is_id(id) else None
         if not stored and _is_id(id) and self._is_noted(id):
             raise Damaged(
                 f"the store is damaged, and has lost watch {id}; remove it, and add it again"
@@ -98,7 +98,7 @@ class Watches:
         return stored
 
     def _is_noted(self, id: str) -> bool:
-        return bool(self._link.ledger.subjects(subject_of(id)))
+        return bool(self._bus.ledger.subjects(subject_of(id)))
 
 
 def subject_of(id: str) -> str:

@@ -7,8 +7,8 @@ from briefwire.schemas.base import Record
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.watches import Outcome, Refresh, Sending, Watch
 from briefwire.watches.messages import outcome_in_words
-from briefwire.watches.notifying import host_of
-from briefwire.watches.timetable import Timetable
+from briefwire.watches.notifications import host_of
+from briefwire.watches.schedule import Schedule
 
 
 class NotificationInfo(Record):
@@ -67,7 +67,7 @@ def describe_watch(watch: Watch, refreshes: int | None = None) -> WatchInfo:
         request=watch.request,
         cron=watch.cron,
         timezone=watch.timezone,
-        schedule=f"{Timetable(watch.cron, watch.timezone).in_words()} ({watch.timezone})",
+        schedule=f"{Schedule(watch.cron, watch.timezone).in_words()} ({watch.timezone})",
         next_tick=watch.next_tick,
         created=watch.created,
         notify=hosts,

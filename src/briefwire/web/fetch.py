@@ -1,20 +1,30 @@
-"""From a URL to a `Page`, politely and within a deadline."""
+"""From a URL to a `Page`, politely and within limits of time and size."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from dataclasses import replace
+import time
+import zlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
 
 import httpx
 
+from briefwire.documents.parser import Parser
+from briefwire.documents.walls import Blank, refuse_walls
 from briefwire.errors import Failure, Gone, Throttled, Transient
-from briefwire.parsing.pool import Parser
-from briefwire.parsing.walls import Blank, refuse_walls
-from briefwire.schemas.pages import Page
-from briefwire.web import robots
-from briefwire.web.download import Reply, download, http_url
-from briefwire.web.failures import status_failure
-from briefwire.web.hosts import Hosts
+from briefwire.schemas.page import Page
+from briefwire.web import USER_AGENT, robots
+from briefwire.web.address_guard import is_private, require_http
+from briefwire.web.failures import as_failure, status_failure
+
+_HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html, application/xhtml+xml, application/pdf;q=0.9, */*;q=0.8",
+    "Accept-Encoding": "gzip",
+}
+_STEP_BYTES = 2**18
+_INVALID = "the address is not a valid URL"
 
 MAX_BODY_BYTES = 25 * 2**20
 MAX_REDIRECTS = 8
@@ -26,6 +36,109 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 Waiting = Callable[[bool], None]
 """Told when it is the site that is being waited for, and when it is only our own queues."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    response: httpx.Response
+    body: bytes
+    """Empty unless the request succeeded. Longer than the limit if reading was stopped."""
+    private: bool
+
+    @property
+    def redirect(self) -> httpx.URL | None:
+        following = self.response.next_request
+        return http_url(str(following.url)) if following else None
+
+
+def http_url(text: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except (httpx.InvalidURL, ValueError):
+        raise Failure(_INVALID) from None
+    require_http(url)
+    return url
+
+
+async def download(
+    client: httpx.AsyncClient,
+    url: httpx.URL,
+    *,
+    limit: int,
+    cookies: httpx.Cookies,
+    headers: Mapping[str, str],
+) -> Reply:
+    """Follows no redirect and has no timeout: the caller checks each hop and holds the deadline."""
+    try:
+        request = client.build_request("GET", url, headers={**_HEADERS, **headers}, timeout=None)
+        cookies.set_cookie_header(request)
+        response = await client.send(request, stream=True, follow_redirects=False)
+        async with aclosing(response):
+            cookies.extract_cookies(response)
+            body = await _body(response, limit) if response.is_success else b""
+            return Reply(response, body, is_private(response))
+    except httpx.HTTPError as error:
+        raise as_failure(error) from error
+    except (httpx.InvalidURL, ValueError):  # From the host's name, or a Location header.
+        raise Failure(_INVALID) from None
+    except zlib.error:
+        raise Failure("the reply could not be decompressed") from None
+
+
+async def _body(response: httpx.Response, limit: int) -> bytes:
+    body = bytearray()
+    encoding = response.headers.get("content-encoding", "").strip().lower()
+    if encoding in ("br", "zstd") or "," in encoding:
+        raise Failure("the reply is compressed in a way that was not asked for")
+    is_compressed = encoding in ("gzip", "x-gzip", "deflate")
+    async for chunk in _inflated(response.aiter_raw()) if is_compressed else response.aiter_raw():
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body)
+
+
+async def _inflated(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """In small steps. httpx inflates a chunk whole, and a chunk can grow a thousandfold."""
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)  # Either gzip's header or zlib's.
+    async for chunk in chunks:
+        while not inflater.eof and (piece := inflater.decompress(chunk, _STEP_BYTES)):
+            yield piece
+            chunk = inflater.unconsumed_tail
+        if inflater.eof:
+            return
+    raise httpx.RemoteProtocolError("the compressed body is cut short")
+
+
+class Hosts:
+    """A host is remembered only while it is in use or resting."""
+
+    def __init__(self, per_host: int) -> None:
+        self._per_host = per_host
+        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._resting_until: dict[str, float] = {}
+
+    def slots(self, host: str) -> asyncio.Semaphore:
+        """Hold one for the length of a request."""
+        return self._slots.setdefault(host, asyncio.Semaphore(self._per_host))
+
+    def rest(self, host: str, seconds: float) -> None:
+        """Keep the next request back for this long."""
+        now = time.monotonic()
+        resting = {name: until for name, until in self._resting_until.items() if until > now}
+        self._resting_until = resting | {host: max(resting.get(host, 0), now + seconds)}
+
+    async def rested(self, host: str) -> None:
+        while host in self._resting_until:  # Another caller may start a new rest meanwhile.
+            wait = self._resting_until[host] - time.monotonic()
+            if wait <= 0:
+                return
+            await asyncio.sleep(wait)
+
+    async def pace(self, host: str, interval: float) -> None:
+        """Return to one caller every `interval` seconds."""
+        await self.rested(host)
+        self.rest(host, interval)
 
 
 def _unheeded(_: bool) -> None:

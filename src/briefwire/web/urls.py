@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from string import ascii_letters, digits
 from urllib.parse import quote, urlsplit
 
-from briefwire.characters import storable
+from briefwire.digests import short_hash
+from briefwire.text.characters import storable
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _UNRESERVED = frozenset(ascii_letters + digits + "-._~")
@@ -88,3 +89,8 @@ def _escaped(text: str) -> str:
 
     text = quote(text, safe="%/?:@!$&'()*+,;=", errors="surrogatepass")
     return re.sub("%([0-9A-Fa-f]{2})?", plainest, text)
+
+
+def page_id(url: str) -> str:
+    """The same for every spelling of one address, in every round and run."""
+    return f"s{short_hash(canonical(url), length=10)}"

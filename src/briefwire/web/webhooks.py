@@ -10,8 +10,8 @@ from standardwebhooks import Webhook
 
 from briefwire.errors import Failure, Transient
 from briefwire.settings import SettingsGroup
+from briefwire.web.address_guard import Forbidden
 from briefwire.web.failures import as_failure, raise_for_status
-from briefwire.web.guard import Forbidden
 
 SEND_SECONDS = 15
 

@@ -1,0 +1,60 @@
+"""Pages and their assets. The colours, type and frame are the briefing's own files."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from briefwire.export.excerpts import brief, headline
+from briefwire.export.links import site, web_link
+from briefwire.text.characters import printable
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; font-src 'self'; img-src data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+_SHARED, _OWN = files("briefwire.export") / "assets", files(__package__) / "assets"
+_PARTS = {
+    "app.css": (
+        *(_SHARED / name for name in ("theme.css", "page.css")),
+        *(_OWN / name for name in ("app.css", "run.css", "watch.css")),
+    ),
+    "app.js": (_SHARED / "theme.js", _OWN / "forms.js", _OWN / "live.js"),
+    "sans.woff2": (_SHARED / "sans.woff2",),
+    "serif.woff2": (_SHARED / "serif.woff2",),
+}
+ASSETS = {name: b"\n".join(part.read_bytes() for part in parts) for name, parts in _PARTS.items()}
+
+templates = Environment(
+    loader=PackageLoader("briefwire.services.gateway"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+
+
+def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
+    html = templates.get_template(name).render(
+        path=request.scope["path"],
+        status=status,
+        signed_in=getattr(request.state, "signed_in", False),
+        **values,
+    )
+    return HTMLResponse(html, status, {"content-security-policy": POLICY})
+
+
+@cache
+def _asset(name: str) -> str:
+    return f"/assets/{name}?v={hashlib.sha256(ASSETS[name]).hexdigest()[:10]}"
+
+
+templates.globals["asset"] = _asset
+templates.filters.update(brief=brief, headline=headline, site=site, web_link=web_link)

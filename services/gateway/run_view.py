@@ -1,0 +1,101 @@
+"""A run as its page shows it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from briefwire.bus.log import RunLog
+from briefwire.pipeline.state import RunState
+from briefwire.runs.progress import account
+from briefwire.runs.status import is_interrupted
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    ReportPublished,
+    UrlsSelected,
+)
+from briefwire.schemas.findings import Finding
+from briefwire.schemas.page import Page
+from briefwire.schemas.work import Assignment
+
+QUOTES_SHOWN = 2
+
+_CERTAINTY = {"high": 2, "medium": 1, "low": 0}
+
+
+@dataclass(frozen=True)
+class SourceRow:
+    page: Assignment
+    state: Literal["waiting", "read", "set_aside"]
+    problem: str
+    findings: tuple[Finding, ...]
+    snapshot: str
+
+
+class RunView:
+    def __init__(self, log: RunLog, state: RunState) -> None:
+        self.log = log
+        self.state = state
+        self.interrupted = False
+        self.sources: list[SourceRow] = []
+        self._quotes: dict[tuple[str, Finding], str] = {}
+
+    @property
+    def awaits_review(self) -> bool:
+        return self.state.awaits_review and not self.interrupted
+
+    @property
+    def has_report(self) -> bool:
+        return self.state.get(ReportPublished) is not None
+
+    @property
+    def lines(self) -> list[str]:
+        return list(filter(None, map(account, self.state.events)))
+
+    def found(self, question: str) -> list[tuple[SourceRow, Finding]]:
+        """The best first. The briefing may or may not come to cite them."""
+        found = [(row, f) for row in self.sources for f in row.findings if f.question == question]
+        return sorted(found, key=lambda pair: _strength(pair[1]), reverse=True)
+
+    def quotes(self, question: str) -> list[tuple[SourceRow, str]]:
+        best = self.found(question)[:QUOTES_SHOWN]
+        return [(row, self._quotes[row.snapshot, finding]) for row, finding in best]
+
+    async def update(self) -> None:
+        """After the state has changed. A snapshot is loaded only for a quote that is shown."""
+        self.interrupted = not self.state.ended and await is_interrupted(self.log)
+        self.sources = _source_rows(self.state)
+        pages: dict[str, Page] = {}
+        for question in self.state.plan.questions if self.state.plan else ():
+            for row, finding in self.found(question.id)[:QUOTES_SHOWN]:
+                if (key := (row.snapshot, finding)) not in self._quotes:
+                    if row.snapshot not in pages:
+                        pages[row.snapshot] = await self.log.load(Page, row.snapshot)
+                    self._quotes[key] = pages[row.snapshot].text[finding.start : finding.end]
+
+
+def _strength(finding: Finding) -> tuple[int, float, float]:
+    return _CERTAINTY[finding.certainty], finding.fit, finding.score
+
+
+def _source_rows(state: RunState) -> list[SourceRow]:
+    pages = {
+        page.id: (selected.round, page)
+        for selected in state.all(UrlsSelected)
+        for page in selected.candidates
+        if page in selected.pages or state.get(ContentFetched, selected.round, page.id)
+    }
+    rows = []
+    for round, page in pages.values():
+        fetched = state.get(ContentFetched, round, page.id) or ContentFetched(page=page)
+        extracted = state.get(FindingsExtracted, round, page.id)
+        problem = fetched.problem or (extracted.problem if extracted else "")
+        rows.append(
+            SourceRow(
+                page,
+                state="set_aside" if problem else "read" if extracted else "waiting",
+                problem=problem,
+                findings=extracted.extraction.findings if extracted else (),
+                snapshot=fetched.snapshot,
+            )
+        )
+    return rows

@@ -1,0 +1,173 @@
+"""What a run takes over from its topic's last run, and when it had better take nothing."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from briefwire.bus.blobs import MissingContent
+from briefwire.bus.log import RunLog
+from briefwire.errors import Damaged, UnknownRun
+from briefwire.pipeline.editions import blanked
+from briefwire.pipeline.memory import hit_key, latest_run
+from briefwire.pipeline.playbooks import playbook_plan
+from briefwire.pipeline.uploads import Upload
+from briefwire.runs.status import find_run
+from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.events import PlanApproved, ResearchAccepted, TopicDecomposed
+from briefwire.schemas.memory import KnownPage, Memory
+from briefwire.schemas.page import Page, is_document
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.watches import watch_of
+from briefwire.schemas.work import UNSETTLED, Assignment, Carried, OpenQuestion
+from briefwire.settings import Settings
+from briefwire.text.names import mentions
+
+
+@dataclass(frozen=True)
+class Recalled:
+    memory: Memory
+    plan: Plan
+    """The plan to propose."""
+
+
+async def recall(
+    log: RunLog, run: ResearchAccepted, key: str, settings: Settings
+) -> Recalled | None:
+    """The topic's memory, with what it refers to copied into this run, which then owns it."""
+    latest = await latest_run(log, key)
+    if latest is None or run.request.fresh:
+        return None
+    try:
+        return await _taken_over(
+            await find_run(log.bus, latest.run), latest.memory, log, run, settings
+        )
+    except (UnknownRun, Damaged, MissingContent):
+        return None
+
+
+async def _taken_over(
+    earlier: RunLog, digest: str, log: RunLog, run: ResearchAccepted, settings: Settings
+) -> Recalled | None:
+    memory = _marked(await earlier.load(Memory, digest), settings)
+    same_depth = _reads_as_much(memory, run)
+    # A watch keeps what it compares with, even when its operator changes how much is read.
+    if not (same_depth or watch_of(run.request)):
+        return None
+    last, memory = await earlier.load(Briefing, memory.briefing), _within_window(memory, run)
+    models = {tier: spec.name for tier, spec in run.models.items()}
+    redo = not same_depth or last.status == "partial" or last.process.models != models
+
+    given = await _given(log, run)
+    pages = await asyncio.gather(*(_copied(known, earlier, log, given) for known in memory.pages))
+    memory, last = memory.model_copy(update={"pages": tuple(pages)}), _prose_of(last)
+    if cut := [known.page.hit.key for known in pages if known.whole]:
+        memory = await _without_lost_subjects(_without_notes(memory), log, run)
+    if not given.keys() >= set(cut):
+        last = last.model_copy(update={"sections": (), "statements": ()})
+    copy = {"briefing": await log.store(last), "run": earlier.run, "redo": redo}
+    return Recalled(memory.model_copy(update=copy), await _unedited(earlier) or memory.plan)
+
+
+def _reads_as_much(memory: Memory, run: ResearchAccepted) -> bool:
+    limits = memory.limits.model_copy(update={"seconds": run.limits.seconds})
+    return limits == run.limits and memory.depth in (None, run.request.depth)
+
+
+async def _unedited(earlier: RunLog) -> Plan | None:
+    """The plan as it was proposed, if a reviewer changed it. An edit is for its own run."""
+    proposed, approved = await earlier.get(TopicDecomposed), await earlier.get(PlanApproved)
+    return proposed.plan if proposed and approved and proposed.plan != approved.plan else None
+
+
+def _marked(memory: Memory, settings: Settings) -> Memory:
+    """Format 1 did not say which pages are private. Where private hosts are allowed, any may be."""
+    if memory.private is not None:
+        return memory
+    unsure = bool(set(settings.allow_hosts) - set(settings.public_hosts))
+    pages = tuple(
+        known.model_copy(update={"private": unsure or is_document(known.page.hit.url)})
+        for known in memory.pages
+    )
+    return memory.model_copy(update={"pages": pages, "private": any(p.private for p in pages)})
+
+
+def _within_window(memory: Memory, run: ResearchAccepted) -> Memory:
+    """What has grown too old for the run or its sub-question leaves quietly, not as withdrawn."""
+    periods = {question.id: question.recency for question in memory.plan.questions}
+    pages = []
+    for known in memory.pages:
+        age = (run.today - (known.page.hit.published or run.today)).days
+        if age <= (run.request.recency or age):
+            kept = (f for f in known.extraction.findings if age <= (periods.get(f.question) or age))
+            extraction = known.extraction.model_copy(update={"findings": tuple(kept)})
+            pages.append(known.model_copy(update={"extraction": extraction}))
+    return memory.model_copy(update={"pages": tuple(pages)})
+
+
+async def _given(log: RunLog, run: ResearchAccepted) -> dict[str, str]:
+    """By name, the revision of each document that this run was given."""
+    if not run.request.documents:
+        return {}
+    manifest = await Upload(log.bus, run.request.documents).manifest()
+    return {document.name: document.revision for document in manifest.documents}
+
+
+async def _copied(
+    known: KnownPage, earlier: RunLog, log: RunLog, given: dict[str, str]
+) -> KnownPage:
+    """Of a document that was removed or edited since, only the cited quotes are copied."""
+    hit = known.page.hit
+    if not is_document(hit.url) or given.get(hit.key) == hit.revision:
+        await log.content.put(await earlier.content.get(known.snapshot))
+        return known
+    quotes = blanked(await earlier.load(Page, known.snapshot), known.cited)
+    findings = tuple(f.model_copy(update={"claim": ""}) for f in known.extraction.findings)
+    return known.model_copy(
+        update={
+            "snapshot": await log.store(quotes),
+            "whole": known.snapshot,
+            "extraction": known.extraction.model_copy(update={"findings": findings}),
+        }
+    )
+
+
+def _without_notes(memory: Memory) -> Memory:
+    """A summary, a gap or a query may retell any part of a document."""
+    gaps = (OpenQuestion(question=gap.question, missing=UNSETTLED) for gap in memory.carried.open)
+    return memory.model_copy(update={"carried": Carried(open=tuple(gaps)), "followups": {}})
+
+
+async def _without_lost_subjects(memory: Memory, log: RunLog, run: ResearchAccepted) -> Memory:
+    """A subject that a playbook found goes when no page that is kept names it."""
+    if not (playbook := run.request.playbook):
+        return memory
+    asked = {"", *playbook_plan(run.request, playbook).subjects}
+    texts = [(await log.load(Page, known.snapshot)).text for known in memory.pages]
+    named = asked.union(mentions("\n".join(texts), memory.plan.subjects))
+    kept = tuple(question for question in memory.plan.questions if question.subject in named)
+    return memory.model_copy(update={"plan": memory.plan.model_copy(update={"questions": kept})})
+
+
+def _prose_of(last: Briefing) -> Briefing:
+    """All that a refresh uses of the last briefing, which leaves out its sources' text."""
+    identity = {"run", "topic", "category", "status", "date", "quotes_only"}
+    kept = identity | {"sections", "statements", "evidence"}
+    return Briefing(**{field: getattr(last, field) for field in kept})
+
+
+def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:
+    """Every known page. One that was found again has its latest hit, with today's engagement."""
+    latest = {(page.id, page.via): page for page in found}
+    return [
+        latest.get((known.page.id, known.page.via), known.page).model_copy(
+            update={"known": known.snapshot, "weight": 1.0}
+        )
+        for known in memory.pages
+    ]
+
+
+def only_news(memory: Memory, found: Sequence[Assignment], plan: Plan) -> list[Assignment]:
+    """What was passed over gets another chance only when the research is done again."""
+    old = {*memory.barren, *memory.passed_over} if memory.stands_for(plan) else ()
+    known = {known.page.id for known in memory.pages}
+    return [page for page in found if page.id not in known and hit_key(page.hit) not in old]

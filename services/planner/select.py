@@ -1,0 +1,215 @@
+"""Chooses the pages that a round reads, with their spares and allowances."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+
+from briefwire.bus.log import RunLog, fits
+from briefwire.llm.client import ModelClient
+from briefwire.pipeline import budget
+from briefwire.ranking.credibility import rate
+from briefwire.schemas.events import ResearchAccepted, ResultsFound, UrlsSelected
+from briefwire.schemas.internal_events import RoundPlanned, SearchClosed
+from briefwire.schemas.limits import Budget
+from briefwire.schemas.page import Hit
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import FETCHER, Assignment, Claim
+from briefwire.services.planner.prompts import ReadingOrder, rerank_prompt
+from briefwire.source_names import DOCUMENTS
+from briefwire.text.names import title_terms
+from briefwire.text.terms import terms
+from briefwire.text.tokens import count_tokens
+from briefwire.web.urls import host, page_id
+
+RANK_OFFSET = 3
+"""Reciprocal rank fusion's constant. It is small because the lists are short."""
+CREDIBILITY = {"high": 1.15, "medium": 1.0, "low": 0.9}
+ENGAGEMENT_WEIGHT = 0.15
+RECENCY_WEIGHT = 0.1
+SAME_DOMAIN = 0.8
+SPARES_PER_PAGE = 2
+ROUND_BEFORE = 0.6
+"""What a hit still counts for, one round after it was passed over."""
+NAMED = 0.5
+"""A page gains this for each of up to two words of its title, if the question has them all."""
+MOST_FIRSTS = 3
+"""A page gets one more share of the round's tokens for each search that put it first."""
+FRAME_TOKENS = 400
+"""What the instructions and the sub-questions take of a page's tokens."""
+
+
+def rank(
+    run: ResearchAccepted, language: str, found: Sequence[ResultsFound], taken: Collection[str]
+) -> list[Assignment]:
+    """Every hit not `taken`, once. The sub-questions pick in turn, so that each has its share."""
+    reads = {source.name for source in run.sources if source.reads} | {DOCUMENTS}
+    special = {source.name for source in run.sources if source.suits}
+    pages: dict[str, Assignment] = {}
+    scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    firsts: Counter[str] = Counter()
+    latest = max((results.round for results in found), default=1)
+    topic = set(terms(run.request.topic, language))
+    # A source that reads its own items goes first, to keep a page that another also found.
+    for results in sorted(found, key=lambda results: (results.source not in reads, results.source)):
+        source, age = results.source, latest - results.round
+        for result in results.results:
+            asked = topic.union(terms(result.text, language))
+            for place, hit in enumerate(result.hits):
+                if (id := page_id(hit.url)) in taken:
+                    continue
+                reader = source if source in reads else FETCHER
+                pages.setdefault(id, Assignment(id=id, hit=hit, via=source, reader=reader))
+                fit = _fit(result.text, hit, language) if source in special else 1
+                score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
+                score *= _named(hit, asked, language) * ROUND_BEFORE**age
+                scores[result.question][id] += score
+                firsts[id] += place == age == 0
+    order = _in_turns(list(scores.values()), pages)
+    return [
+        pages[id].model_copy(
+            update={
+                "questions": tuple(question for question in scores if id in scores[question]),
+                "weight": 1.0 + min(firsts[id], MOST_FIRSTS),
+            }
+        )
+        for id in order
+    ]
+
+
+def shared_out(pages: Sequence[Assignment], tokens_per_page: int) -> list[Assignment]:
+    """Scales the weights so that the round as a whole stays within its tokens."""
+    mean = max(0.5, 1 - FRAME_TOKENS / tokens_per_page)
+    scale = mean * len(pages) / sum(page.weight for page in pages) if pages else 1
+    return [page.model_copy(update={"weight": round(page.weight * scale, 2)}) for page in pages]
+
+
+def pages_wanted(run: ResearchAccepted, planned: RoundPlanned) -> int:
+    """The caller's number, if there is one. Else the depth's, fitted to what is asked."""
+    request, usual = run.request, run.limits.pages_per_round
+    if request.max_sources:
+        return usual
+    if request.playbook:
+        return max(usual, len(planned.asked))
+    if run.models and planned.round > 1:
+        # Reading costs tokens, and a few gaps do not need as many pages as the whole topic.
+        return min(usual, usual // 6 * (len(planned.asked) + 1))
+    return usual
+
+
+def blend(pages: Sequence[Assignment], preferred: Iterable[int]) -> list[Assignment]:
+    """Give a model's order, by numbers from 1, as much say as the code's and no more."""
+    places = {number - 1: place for place, number in enumerate(dict.fromkeys(preferred))}
+
+    def fused(index: int) -> float:
+        by_model = 1 / (RANK_OFFSET + places[index]) if index in places else 0
+        return 1 / (RANK_OFFSET + index) + by_model
+
+    return [pages[index] for index in sorted(range(len(pages)), key=fused, reverse=True)]
+
+
+def deal_spares(
+    pages: Sequence[Assignment], rest: Sequence[Assignment]
+) -> dict[str, tuple[Assignment, ...]]:
+    """Dealt beforehand, so that which spare is read never depends on which page failed first."""
+    waiting = list(rest)
+    spares: dict[str, tuple[Assignment, ...]] = {}
+    for page in [*pages] * SPARES_PER_PAGE:
+        if waiting:
+            alike = (spare for spare in waiting if set(spare.questions) & set(page.questions))
+            waiting.remove(spare := next(alike, waiting[0]))
+            spare = spare.model_copy(update={"weight": 1.0})
+            spares[page.id] = (*spares.get(page.id, ()), spare)
+    return spares
+
+
+def _fit(query: str, hit: Hit, language: str) -> float:
+    """A special source answers every query with its best, however far that is from the subject."""
+    asked = set(terms(query, language))
+    shown = set(terms(f"{hit.title} {hit.snippet}", language))
+    return 0.2 + 0.8 * len(asked & shown) / len(asked) if asked else 1
+
+
+def _named(hit: Hit, asked: set[str], language: str) -> float:
+    title = title_terms(hit.title, language)
+    return 1 + NAMED * min(len(title), 2) if title <= asked else 1
+
+
+def _worth(hit: Hit, today: date) -> float:
+    years = max(0, (today - hit.published).days) / 365 if hit.published else 2
+    attention = hit.engagement.level if hit.engagement else 0
+    freshness = RECENCY_WEIGHT / (1 + years)
+    return CREDIBILITY[rate(hit.url).level] * (1 + ENGAGEMENT_WEIGHT * attention + freshness)
+
+
+def _in_turns(scores: list[dict[str, float]], pages: dict[str, Assignment]) -> list[str]:
+    domains = {id: host(page.hit.url) for id, page in pages.items()}
+    chosen: dict[str, None] = {}
+    used: Counter[str] = Counter()
+    while len(chosen) < len(pages):
+        for candidates in scores:
+            if left := [id for id in candidates if id not in chosen]:
+                best = max(left, key=lambda id: candidates[id] * SAME_DOMAIN ** used[domains[id]])
+                chosen[best] = None
+                used[domains[best]] += bool(domains[best])
+    return list(chosen)
+
+
+async def rerank(
+    run: ResearchAccepted,
+    plan: Plan,
+    ranked: Sequence[Assignment],
+    wanted: int,
+    client: ModelClient,
+) -> list[Assignment]:
+    """Let a model reorder the shortlist, where there is a choice and the call is cheap enough."""
+    request = run.request
+    if not run.models or request.depth == "quick" or request.playbook or len(ranked) <= wanted:
+        return list(ranked)
+    if wanted < run.limits.pages_per_round:
+        # A few aimed queries rank well enough, and the call would be one more in series.
+        return list(ranked)
+    shortlist, rest = ranked[: 2 * wanted], ranked[2 * wanted :]
+    prompt, max_tokens = rerank_prompt(run, plan, shortlist, wanted), 50 + 5 * len(shortlist)
+    size = count_tokens(prompt.instructions + prompt.material) + max_tokens
+    if size > 0.75 * min(client.window("small"), client.affordable("small")):
+        return list(ranked)
+    order = await client.ask("rerank", "small", prompt, ReadingOrder, max_tokens=max_tokens)
+    return [*blend(shortlist, order.best), *rest]
+
+
+async def taken_before(log: RunLog, round: int) -> set[str]:
+    """Looked up by id, since a scan of the bucket would go through every other run's keys."""
+    earlier = [await log.require(UrlsSelected, before) for before in range(1, round)]
+    ids = list({page.id: None for selected in earlier for page in selected.candidates})
+    claims = await asyncio.gather(*(log.state.get(f"url.{id}", Claim) for id in ids))
+    return {id for id, claim in zip(ids, claims, strict=True) if claim and claim.round < round}
+
+
+async def found_before(log: RunLog, planned: RoundPlanned) -> list[ResultsFound]:
+    """What earlier rounds found for the sub-questions that this one asks again."""
+    found = []
+    for round in range(1, planned.round):
+        if (await log.require(RoundPlanned, round)).plan == planned.plan:
+            for source in (await log.require(SearchClosed, round)).arrived:
+                event = await log.require(ResultsFound, round, source)
+                results = tuple(
+                    result for result in event.results if result.question in planned.asked
+                )
+                found.append(event.model_copy(update={"results": results}))
+    return found
+
+
+def allowances_of(
+    run: ResearchAccepted, left: Budget, pages: Sequence[Assignment]
+) -> dict[str, Budget]:
+    shares = budget.for_pages(run, left, len(pages))
+    return {page.id: share for page, share in zip(pages, shares, strict=True)}
+
+
+def fitted(selected: UrlsSelected) -> UrlsSelected:
+    """With fewer spares, the last pages' first, if that is what it takes to fit in an event."""
+    while selected.spares and not fits(selected):
+        kept = list(selected.spares.items())[: len(selected.spares) * 3 // 4]
+        selected = selected.model_copy(update={"spares": dict(kept)})
+    return selected

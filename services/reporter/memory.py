@@ -1,0 +1,116 @@
+"""What the topic's next run starts from. It stays bounded however often it is refreshed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from briefwire.pipeline.memory import hit_key
+from briefwire.pipeline.state import RunState
+from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.events import (
+    ResearchAccepted,
+    ResultsFound,
+    RoundDecided,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.internal_events import RoundPlanned
+from briefwire.schemas.memory import KnownPage, Memory
+from briefwire.schemas.work import Assignment, Carried
+from briefwire.services.reporter.research import ReadPage, Research
+from briefwire.web.urls import page_id
+
+MOST_PAGES = 60
+"""Beyond those that are cited."""
+MOST_FINDINGS = 60
+MOST_HITS = 3000
+MOST_FOLLOWUPS = 6
+
+
+def memory_of(
+    state: RunState, research: Research, briefing: Briefing, digest: str
+) -> Memory | None:
+    """None where the next run would do better to start anew."""
+    run, decomposed = state.get(ResearchAccepted), state.get(TopicDecomposed)
+    before = research.previous.memory if research.previous else None
+    if (
+        not run
+        or not decomposed
+        or decomposed.setback
+        or briefing.status in ("failed", "cancelled")
+    ):
+        return None
+    if not (briefing.evidence or before):
+        return None
+    pages = _known_pages(state, research, briefing)
+    kept, unread = {known.page.id for known in pages}, {page.id for page in research.unread}
+    barren = [
+        hit_key(page.hit) for page in research.pages if page.id not in kept and page.page.text
+    ]
+    tried = {*kept, *unread, *(page.id for page in research.pages)}
+    hits = (hit for found in state.all(ResultsFound) for r in found.results for hit in r.hits)
+    passed_over = [hit_key(hit) for hit in hits if page_id(hit.url) not in tried]
+    if research.ending == "timed_out":
+        passed_over = []  # There may just have been no time for them.
+    if before and not before.stands_for(research.plan):
+        before = None  # Its verdicts on hits and gaps were reached for another piece of work.
+    carried = before.carried if before else Carried()
+    for last in state.all(RoundDecided)[-1:]:
+        carried = Carried(summary=last.summary, themes=last.themes, open=last.open)
+    return Memory(
+        today=run.today,
+        limits=run.limits,
+        plan=research.plan,
+        carried=carried,
+        followups=_followups(state, before.followups if before else {}),
+        pages=pages,
+        barren=_latest([*barren, *(before.barren if before else ())]),
+        passed_over=_latest([*passed_over, *(before.passed_over if before else ())]),
+        briefing=digest,
+        depth=run.request.depth,
+        private=briefing.is_private,
+    )
+
+
+def _known_pages(state: RunState, research: Research, briefing: Briefing) -> tuple[KnownPage, ...]:
+    # A refresh that is stopped before it selects anything still has the pages that it knew.
+    before = research.previous.memory.pages if research.previous else ()
+    assigned = {known.page.id: known.page for known in before}
+    assigned |= {page.id: page for one in state.all(UrlsSelected) for page in one.candidates}
+    cited = defaultdict(list)
+    for evidence in briefing.evidence:
+        cited[evidence.source].append((evidence.start, evidence.end))
+    known = [_known(page, assigned[page.id], cited[page.id]) for page in research.pages]
+    uncited = [one.page.id for one in known if one.extraction.findings and not one.cited]
+    return tuple(one for one in known if one.cited or one.page.id in uncited[:MOST_PAGES])
+
+
+def _known(page: ReadPage, assignment: Assignment, cited: Sequence[tuple[int, int]]) -> KnownPage:
+    hit = page.hit.model_copy(update={"published": page.published, "snippet": ""})
+    known = KnownPage(
+        page=assignment.model_copy(update={"hit": hit, "known": ""}),
+        snapshot=page.snapshot,
+        extraction=page.extraction,
+        cited=tuple(cited),
+        private=page.private,
+    )
+    findings = page.extraction.findings
+    kept = (
+        f for n, f in enumerate(findings) if n < MOST_FINDINGS or known.was_cited(f.start, f.end)
+    )
+    extraction = page.extraction.model_copy(update={"findings": tuple(kept)})
+    return known.model_copy(update={"extraction": extraction})
+
+
+def _followups(state: RunState, before: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    asked = defaultdict(list)
+    for planned in state.all(RoundPlanned)[1:]:
+        for query in (query for queries in planned.queries.values() for query in queries):
+            asked[query.question].append(query.text)
+    for question, queries in before.items():
+        asked[question] += queries
+    return {question: _latest(queries, MOST_FOLLOWUPS) for question, queries in asked.items()}
+
+
+def _latest(items: Iterable[str], most: int = MOST_HITS) -> tuple[str, ...]:
+    """`items` has this run's before those that were remembered."""
+    return tuple(dict.fromkeys(items))[:most]

@@ -1,0 +1,101 @@
+"""Parsing off the event loop and under a time limit, so that a bad file costs only itself."""
+
+import asyncio
+import json
+import os
+import sys
+from asyncio.subprocess import DEVNULL, PIPE, Process
+from contextlib import suppress
+from dataclasses import asdict
+
+from briefwire.documents.formats import Job, read
+from briefwire.documents.kinds import kind_of
+from briefwire.documents.walls import Blank
+from briefwire.errors import Unreadable
+from briefwire.schemas.page import Page
+
+# Up to these sizes a file is parsed in a thread: it takes less time than starting a process.
+_THREAD_BYTES = {"text": 2**21, "csv": 2**20, "markdown": 2**18}
+
+
+class Parser:
+    """Starts its processes when a file needs one. Use it from one event loop."""
+
+    def __init__(self, workers: int = 2, timeout: float = 30) -> None:
+        self._timeout = timeout
+        self._slots = asyncio.Semaphore(workers)
+        self._thread_slots = asyncio.Semaphore(workers)
+        self._idle: list[Process] = []
+        self._running: set[Process] = set()
+
+    async def parse(
+        self, data: bytes, *, name: str = "", content_type: str = "", url: str = ""
+    ) -> Page:
+        """Raises `Unreadable`. With a `url` the page was fetched, and walls are refused too."""
+        path = url.partition("#")[0].partition("?")[0]
+        job = Job(kind_of(data, name or path, content_type), content_type, fetched=bool(url))
+        is_light = len(data) <= _THREAD_BYTES.get(job.kind, 0)
+        try:
+            async with self._thread_slots if is_light else self._slots:
+                async with asyncio.timeout(self._timeout):
+                    if is_light:
+                        return await asyncio.to_thread(read, data, job)
+                    return await self._in_process(data, job)
+        except TimeoutError:
+            raise Unreadable(f"reading it took longer than {self._timeout:g} s") from None
+
+    async def aclose(self) -> None:
+        self._idle.clear()
+        await asyncio.gather(*map(self._kill, list(self._running)))
+
+    async def _in_process(self, data: bytes, job: Job) -> Page:
+        worker = await self._worker()
+        try:
+            outcome, body = await self._ask(worker, data, job)
+        except BaseException as error:
+            await self._kill(worker)
+            if isinstance(error, ConnectionError | asyncio.IncompleteReadError):
+                raise Unreadable("the parser crashed on it, or ran out of memory") from None
+            raise
+        self._idle.append(worker)
+        if outcome == "page":
+            return Page.model_validate_json(body)
+        raise (Blank if outcome == "blank" else Unreadable)(body.decode())
+
+    async def _ask(self, worker: Process, data: bytes, job: Job) -> tuple[str, bytes]:
+        assert worker.stdin and worker.stdout
+        head = {"job": asdict(job), "size": len(data), "timeout": self._timeout}
+        worker.stdin.write(json.dumps(head).encode() + b"\n")
+        for start in range(0, len(data), 2**20):
+            worker.stdin.write(data[start : start + 2**20])
+            await worker.stdin.drain()
+        reply = json.loads(await worker.stdout.readuntil())
+        return reply["outcome"], await worker.stdout.readexactly(reply["size"])
+
+    async def _worker(self) -> Process:
+        while self._idle:
+            if (worker := self._idle.pop()).returncode is None:
+                return worker
+            self._running.discard(worker)
+        # Not multiprocessing, which would run the caller's script again. -P keeps modules in the
+        # working folder from shadowing ours, and a new session keeps Ctrl-C for the parent.
+        worker = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "briefwire.documents.parser_process"),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+            start_new_session=True,
+        )
+        self._running.add(worker)
+        return worker
+
+    async def _kill(self, worker: Process) -> None:
+        self._running.discard(worker)
+        with suppress(ProcessLookupError):
+            worker.kill()
+        assert worker.stdout
+        # An unread reply would keep the pipe open, and `wait` waiting.
+        with suppress(RuntimeError):  # Someone is reading it already.
+            await worker.stdout.read()
+        await worker.wait()

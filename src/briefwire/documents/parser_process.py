@@ -1,0 +1,65 @@
+"""The process that parses for a `Parser`.
+
+A request is a line of JSON and then the file. A reply is a line of JSON and then the page, or the
+reason that there is none. Each line gives the size of what follows it.
+"""
+
+import faulthandler
+import json
+import os
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+
+from briefwire.documents.formats import Job, read
+from briefwire.documents.walls import Blank
+from briefwire.errors import Unreadable
+
+MAX_MEMORY_BYTES = 2 * 2**30
+
+Request = tuple[bytes, Job, float]
+
+
+def main() -> None:
+    _limit_memory()
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not be taken for a reply.
+    requests: SimpleQueue[Request] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    while True:
+        data, job, timeout = requests.get()
+        # This timer needs no interpreter lock, so it ends even an orphan that is stuck in C code.
+        faulthandler.dump_traceback_later(timeout + 1, exit=True)
+        outcome, body = _answer(data, job)
+        faulthandler.cancel_dump_traceback_later()
+        replies.write(json.dumps({"outcome": outcome, "size": len(body)}).encode() + b"\n" + body)
+        replies.flush()
+
+
+def _listen(requests: SimpleQueue[Request]) -> None:
+    """The pipe closes when the parent ends, however it ends, and this process goes with it."""
+    try:
+        for line in sys.stdin.buffer:
+            head = json.loads(line)
+            requests.put((sys.stdin.buffer.read(head["size"]), Job(**head["job"]), head["timeout"]))
+    finally:
+        os._exit(0)
+
+
+def _answer(data: bytes, job: Job) -> tuple[str, bytes]:
+    try:
+        return "page", read(data, job).model_dump_json().encode()
+    except Unreadable as error:
+        return "blank" if isinstance(error, Blank) else "unreadable", str(error).encode()
+
+
+def _limit_memory() -> None:
+    with suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+"""Sources numbered in the order that they are cited, each with its copies and its quotes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+from typing import TypeVar
+
+from briefwire.errors import BriefwireError
+from briefwire.export.excerpts import brief, context
+from briefwire.export.labels import Labels
+from briefwire.export.links import passage_link, site, web_link
+from briefwire.export.numbers import badge
+from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Rating, Source, SourceInfo
+from briefwire.schemas.page import DOCUMENT_SCHEME
+from briefwire.text.characters import one_line
+from briefwire.text.shorten import shorten
+
+_AUTHOR_CHARACTERS = 80
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One source, in the words that show it."""
+
+    title: str
+    link: str
+    facts: tuple[str, ...]
+    """Its site, author and date."""
+    via: str
+    credibility: Rating | None
+    badge: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Citation:
+    label: str
+    """The source's number, and a letter when it is quoted more than once: "3b"."""
+    reference: Reference
+    before: str
+    quote: str
+    after: str
+    locator: str
+    link: str
+
+
+@dataclass
+class Entry:
+    """An article and its copies, which count as one source."""
+
+    number: int
+    original: Reference
+    copies: list[Reference] = field(default_factory=list)
+    citations: list[Citation] = field(default_factory=list)
+
+
+def look_up(items: dict[str, Item], key: str, kind: str) -> Item:
+    if key not in items:
+        raise BriefwireError(f"The briefing refers to {kind} {key!r}, which it does not hold.")
+    return items[key]
+
+
+def title_of(title: str, url: str) -> str:
+    name = (
+        url.removeprefix(DOCUMENT_SCHEME)
+        if url.startswith(DOCUMENT_SCHEME)
+        else one_line(title) or url
+    )
+    return brief(name)
+
+
+class Bibliography:
+    def __init__(self, briefing: Briefing, cited: Iterable[str], label: Labels) -> None:
+        """`cited` holds evidence ids in reading order."""
+        self._sources = {source.id: source for source in briefing.sources}
+        uncited = (info for info in briefing.consulted if info.id not in self._sources)
+        listings: list[SourceInfo] = [*briefing.sources, *uncited]
+        self._listings = {info.id: info for info in listings}
+        self.references = {
+            key: _reference(info, label, briefing.recency_days is not None)
+            for key, info in self._listings.items()
+        }
+        self.citations: dict[str, Citation] = {}
+        quoted = self._quotes_by_original(briefing, cited)
+        originals = dict.fromkeys([*quoted, *map(self._original, self._listings)])
+        entries = {key: Entry(n, self.references[key]) for n, key in enumerate(originals, 1)}
+        for key in self._listings:
+            if key not in entries:
+                entries[self._original(key)].copies.append(self.references[key])
+        for key, quotes in quoted.items():
+            self._cite(entries[key], quotes)
+        self.cited = [entry for entry in entries.values() if entry.citations]
+        self.consulted = [entry for entry in entries.values() if not entry.citations]
+
+    def _quotes_by_original(
+        self, briefing: Briefing, cited: Iterable[str]
+    ) -> dict[str, list[Evidence]]:
+        evidence = {item.id: item for item in briefing.evidence}
+        quoted: dict[str, list[Evidence]] = {}
+        for key in dict.fromkeys(cited):
+            item = look_up(evidence, key, "evidence")
+            source = look_up(self._sources, item.source, "source")
+            quoted.setdefault(self._original(source.id), []).append(item)
+        return quoted
+
+    def _original(self, key: str) -> str:
+        chain = [key]
+        while (parent := self._listings[chain[-1]].copy_of) in self._listings:
+            if parent in chain:
+                return min(chain[chain.index(parent) :])
+            chain.append(parent)
+        return chain[-1]
+
+    def _cite(self, entry: Entry, quotes: list[Evidence]) -> None:
+        for index, item in enumerate(quotes):
+            source = self._sources[item.source]
+            before, after = context(source.text, item.start, item.end)
+            mark = next((m for m in reversed(source.marks) if m.start <= item.start), None)
+            citation = Citation(
+                label=f"{entry.number}{_letters(index) if len(quotes) > 1 else ''}",
+                reference=self.references[source.id],
+                before=before,
+                quote=item.quote,
+                after=after,
+                locator=item.locator or (mark.label if mark else ""),
+                link=_link(source, item, mark.url if mark else ""),
+            )
+            entry.citations.append(citation)
+            self.citations[item.id] = citation
+
+
+def _letters(index: int) -> str:
+    """a to z, then aa, ab and so on."""
+    rest, last = divmod(index, len(ascii_lowercase))
+    return (_letters(rest - 1) if rest else "") + ascii_lowercase[last]
+
+
+def _link(source: Source, item: Evidence, moment: str) -> str:
+    if source.url.startswith(DOCUMENT_SCHEME):
+        return ""
+    return web_link(moment) or passage_link(source.url, item.quote)
+
+
+def _reference(info: SourceInfo, label: Labels, dates_matter: bool) -> Reference:
+    uploaded = info.url.startswith(DOCUMENT_SCHEME)
+    title = title_of(info.title, info.url)
+    own_title = brief(info.title)
+    undated = label("undated") if dates_matter else ""
+    facts = (
+        own_title if uploaded and own_title not in (title, info.url) else "",
+        label("uploaded") if uploaded else site(info.url),
+        shorten(info.author, _AUTHOR_CHARACTERS),
+        label.date(info.published) if info.published else undated,
+    )
+    return Reference(
+        title=title or info.id,
+        link=web_link(info.url),
+        facts=tuple(filter(None, facts)),
+        via=label("via", name=info.via) if info.via and not uploaded else "",
+        credibility=info.credibility,
+        badge=badge(info.engagement, label),
+        problem=info.problem if isinstance(info, Consulted) else "",
+    )

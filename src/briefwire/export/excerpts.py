@@ -1,0 +1,37 @@
+"""Shaping untrusted text for display."""
+
+import re
+
+from briefwire.text.characters import printable
+from briefwire.text.shorten import end_of, shorten, start_of
+
+_SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
+
+CONTEXT_CHARACTERS = 160
+HEADLINE_CHARACTERS = 160
+_BRIEF_CHARACTERS = 240
+
+
+def brief(text: str) -> str:
+    """For a heading or a list's row, which may repeat a topic that is pages long."""
+    return shorten(text, _BRIEF_CHARACTERS)
+
+
+def headline(topic: str) -> str:
+    """The topic itself; of a long one, its opening sentence."""
+    topic = printable(topic).strip()
+    end = _SENTENCE_END.search(topic, 12, HEADLINE_CHARACTERS)
+    if end and len(topic) > HEADLINE_CHARACTERS:
+        topic = topic[: end.end()]
+    return shorten(topic, HEADLINE_CHARACTERS)
+
+
+def context(text: str, start: int, end: int) -> tuple[str, str]:
+    """A little of what precedes and follows `text[start:end]`: a neighbouring line at most."""
+    reach = CONTEXT_CHARACTERS + 1
+    before = text[max(start - reach, 0) : start].split("\n")
+    after = text[end : end + reach].split("\n")
+    return (
+        end_of("\n".join(before[-1:] if before[-1] else before[-2:]), CONTEXT_CHARACTERS),
+        start_of("\n".join(after[:1] if after[0] else after[:2]), CONTEXT_CHARACTERS),
+    )

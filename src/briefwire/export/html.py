@@ -1,0 +1,82 @@
+"""A briefing as one page that needs nothing else and asks for nothing."""
+
+import hashlib
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from briefwire.export.excerpts import brief
+from briefwire.export.file_names import file_stem
+from briefwire.export.labels import direction
+from briefwire.export.markdown import markdown_of
+from briefwire.export.view import View
+from briefwire.schemas.briefing import Briefing
+from briefwire.text.characters import printable
+from briefwire.text.terms import primary
+
+_ASSETS = files("briefwire.export") / "assets"
+_STYLES = ("theme.css", "page.css", "prose.css", "appendix.css", "print.css")
+_SCRIPTS = ("theme.js", "page.js", "citations.js")
+_FONTS = {"Briefwire Sans": "sans.woff2", "Briefwire Serif": "serif.woff2"}
+# The fonts hold these languages' letters. Others get the system's, not a patchwork of two.
+_FONT_LANGUAGES = {"da", "de", "en", "es", "fi", "fr", "id", "it", "nb", "nl", "no", "pt", "sv"}
+
+
+def render_html(briefing: Briefing) -> str:
+    view = View(briefing)
+    style = _style(with_fonts=primary(briefing.language) in _FONT_LANGUAGES)
+    script = _joined(_SCRIPTS)
+    page = _environment().get_template("page.html")
+    return page.render(
+        briefing=briefing,
+        view=view,
+        label=view.label,
+        style=Markup(style),
+        script=Markup(script),
+        policy=(
+            f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+            "img-src data:; font-src data:; base-uri 'none'; form-action 'none'"
+        ),
+        export={"name": f"{file_stem(briefing)}.md", "text": markdown_of(view)},
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("briefwire.export"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        optimized=False,  # It takes longer than it saves: most processes render one page.
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    environment.globals["direction"] = direction
+    environment.filters["brief"] = brief
+    return environment
+
+
+@cache
+def _joined(names: tuple[str, ...]) -> str:
+    return "\n".join((_ASSETS / name).read_text("utf-8") for name in names)
+
+
+@cache
+def _style(*, with_fonts: bool) -> str:
+    faces = [_font_face(family, name) for family, name in _FONTS.items() if with_fonts]
+    return "\n".join([_joined(_STYLES), *faces])
+
+
+def _font_face(family: str, name: str) -> str:
+    data = b64encode((_ASSETS / name).read_bytes()).decode()
+    source = f"url(data:font/woff2;base64,{data})"
+    return f'@font-face {{ font-family: "{family}"; font-weight: 200 900; src: {source}; }}'
+
+
+def _hash(content: str) -> str:
+    return f"'sha256-{b64encode(hashlib.sha256(content.encode()).digest()).decode()}'"

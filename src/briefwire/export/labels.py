@@ -1,0 +1,52 @@
+"""The fixed words of a briefing, in the reader's language where labels.toml has it."""
+
+import tomllib
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from importlib.resources import files
+
+from briefwire.text.terms import primary
+
+# Not from `calendar`, whose names follow the machine's locale.
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_RIGHT_TO_LEFT_LANGUAGES = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
+_RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """By label, then by language."""
+    return tomllib.loads(files("briefwire.export").joinpath("labels.toml").read_text("utf-8"))
+
+
+def direction(language: str) -> str:
+    script = language.lower().partition("-")[2].partition("-")[0]
+    if len(script) == 4 and script.isalpha():
+        return "rtl" if script in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
+    return "rtl" if primary(language) in _RIGHT_TO_LEFT_LANGUAGES else "ltr"
+
+
+@dataclass(frozen=True)
+class Labels:
+    language: str
+
+    @classmethod
+    def nearest(cls, language: str) -> "Labels":
+        return cls(primary(language) if primary(language) in catalogue()["date"] else "en")
+
+    def __call__(self, name: str, /, **values: object) -> str:
+        forms = catalogue()[name][self.language].split("|")
+        if not values:
+            return forms[-1]
+        form = forms[0] if values.get("n") == 1 else forms[-1]
+        return form.format_map(
+            {key: self.number(v) if isinstance(v, int) else v for key, v in values.items()}
+        )
+
+    def number(self, value: int) -> str:
+        return f"{value:,}".replace(",", self("thousands"))
+
+    def date(self, day: date) -> str:
+        year = str(day.year)
+        return self("date", day=day.day, month=day.month, name=_MONTHS[day.month - 1], year=year)

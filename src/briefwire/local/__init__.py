@@ -1,1 +1,0 @@
-"""The private nats-server that a laptop runs on."""

@@ -1,1 +1,0 @@
-"""From bytes to a `Page`. Each format's library is imported only when that format is met."""

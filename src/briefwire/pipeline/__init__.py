@@ -1,0 +1,1 @@
+"""What the services share: a run's state, budget, memory, policy and uploads."""

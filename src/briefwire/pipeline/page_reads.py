@@ -1,0 +1,153 @@
+"""What the fetcher, and every source that reads its own items, does round the reading itself."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable
+
+from briefwire.bus.clock import Clock
+from briefwire.bus.log import RunLog
+from briefwire.errors import Failure, Gone, Transient, describe
+from briefwire.retry import pause_before_retry
+from briefwire.schemas.events import ContentFetched, UrlsSelected
+from briefwire.schemas.internal_events import PageAssigned, ReadingClosed
+from briefwire.schemas.page import Page
+from briefwire.schemas.work import Claim
+
+MOST_OF_A_ROUND = 0.75
+MOST_TRIES = 3
+"""Fewer than for a paid call: a page has spares."""
+
+
+class Stopwatch:
+    """How long a site has kept a reader waiting. Our own queues and parsing are not its fault."""
+
+    def __init__(self) -> None:
+        self._before = 0.0
+        self._since: float | None = None
+
+    def __call__(self, running: bool) -> None:
+        self._before, self._since = self._seconds, time.monotonic() if running else None
+
+    async def until_running_past(self, seconds: float) -> None:
+        while self._since is None or self._seconds < seconds:
+            await asyncio.sleep(max(seconds - self._seconds, seconds / 10))
+
+    @property
+    def _seconds(self) -> float:
+        return self._before + (0 if self._since is None else time.monotonic() - self._since)
+
+
+Read = Callable[[Stopwatch], Awaitable[Page]]
+"""Reads the page, and runs the stopwatch while it is the site that is waited for."""
+
+
+class Straggler(Failure):
+    """The rest of the round is in, and will not wait for this page or for a spare."""
+
+
+async def read_assigned(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> None:
+    """Publish the page's `content.fetched`, and assign its spare if it failed."""
+    if await log.has(ReadingClosed, task.round):
+        return
+    if not (fetched := await log.get(ContentFetched, task.round, task.page.id)):
+        try:
+            claim = await log.state.once(f"url.{task.page.id}", Claim(round=task.round))
+            if claim.round != task.round:
+                raise Failure(f"it was already read in round {claim.round}")
+            page = await _page(task, log, read, grace)
+            snapshot = await log.store(page)
+            fetched = await log.publish(_fetched(task, snapshot=snapshot, private=page.private))
+        except Straggler as late:
+            fetched = await log.publish(_fetched(task, problem=str(late)))
+        except Failure as failure:
+            await give_up_page(task, log, describe(failure))
+            return
+    await _assign_spare(task, log, fetched)
+
+
+async def give_up_page(task: PageAssigned, log: RunLog, reason: str) -> None:
+    spare = task.spares[0].id if task.spares else ""
+    fetched = await log.publish(_fetched(task, problem=reason, replaced_by=spare))
+    await _assign_spare(task, log, fetched)
+
+
+def _fetched(task: PageAssigned, **outcome: object) -> ContentFetched:
+    blank = ContentFetched(round=task.round, page=task.page, allowance=task.allowance)
+    return blank.model_copy(update=outcome)
+
+
+async def _assign_spare(task: PageAssigned, log: RunLog, fetched: ContentFetched) -> None:
+    if fetched.replaced_by:
+        spare, *others = task.spares
+        await log.publish(
+            PageAssigned(
+                round=task.round, page=spare, spares=tuple(others), allowance=task.allowance
+            )
+        )
+
+
+async def _page(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
+    """A known page that is gone now says nothing, which withdraws what it said."""
+    try:
+        return await _within_grace(task, log, read, grace)
+    except Gone:
+        if not task.page.known:
+            raise
+        return Page(text="")
+
+
+async def _within_grace(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:
+    stopwatch = Stopwatch()
+    if grace is None:
+        return await _with_retries(read, stopwatch, log.bus.clock)
+    reading = asyncio.create_task(_with_retries(read, stopwatch, log.bus.clock))
+    waiting = asyncio.create_task(_until_straggling(task, log, stopwatch, grace))
+    try:
+        await asyncio.wait([reading, waiting], return_when=asyncio.FIRST_COMPLETED)
+        if reading.done():
+            return reading.result()
+        waiting.result()
+        raise Straggler(
+            f"it had not answered {grace:g} s after the rest of its round "
+            "(BRIEFWIRE_STRAGGLER_GRACE)"
+        )
+    finally:
+        reading.cancel()
+        waiting.cancel()
+
+
+async def _with_retries(read: Read, stopwatch: Stopwatch, clock: Clock) -> Page:
+    failures: list[Failure] = []
+    while True:
+        began = time.time()
+        try:
+            return await read(stopwatch)
+        except Failure as failure:
+            if clock.woke_at > began:
+                continue  # It was this machine that kept the site waiting.
+            if not isinstance(failure, Transient):
+                raise
+            failures.append(failure)
+            if len(failures) == MOST_TRIES:
+                raise
+        stopwatch(running=True)
+        await asyncio.sleep(pause_before_retry(failures))
+        stopwatch(running=False)
+
+
+async def _until_straggling(
+    task: PageAssigned, log: RunLog, stopwatch: Stopwatch, grace: float
+) -> None:
+    """Return when this page has had its grace, counted from when most of the others were in."""
+    await stopwatch.until_running_past(grace)
+    selected = await log.get(UrlsSelected, task.round)
+    others = [page.id for page in (selected.pages if selected else ()) if page.id != task.page.id]
+    needed = max(1, math.ceil(len(others) * MOST_OF_A_ROUND))
+    while True:
+        fetched = await asyncio.gather(*(log.get(ContentFetched, task.round, o) for o in others))
+        arrivals = sorted(event.at.timestamp() for event in fetched if event)
+        if len(arrivals) >= needed:
+            await asyncio.sleep(arrivals[needed - 1] + grace - time.time())
+            return await stopwatch.until_running_past(grace)
+        await asyncio.sleep(grace / 2)

@@ -1,1 +1,0 @@
-"""What a process sets up before any step runs: its connection, its log and its workers."""

@@ -1,0 +1,1 @@
+"""Scores pages, passages and sentences against a question, with no model."""

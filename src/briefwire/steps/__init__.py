@@ -1,1 +1,0 @@
-"""What the steps of more than one service have in common."""

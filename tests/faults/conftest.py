@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support import corpus
-
-
-@pytest.fixture
-def documents(tmp_path):
-    return corpus.write_documents(tmp_path / "documents")

@@ -1,4 +1,0 @@
-from tests.support.browser import look, visit
-from tests.support.gateway import gateway
-
-__all__ = ["gateway", "look", "visit"]

@@ -1,0 +1,190 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from briefwire.ranking.passages import choose_passages
+from briefwire.schemas.page import Page
+from briefwire.schemas.plan import Plan, SubQuestion
+from briefwire.services.synthesizer.extractive import open_questions, ranked_extraction
+from briefwire.text.sentences import split_sentences
+from briefwire.text.tokens import count_tokens
+from tests.support.research import TOPIC, picked, plan_for
+
+ANSWER = "Zephyr storage costs $4 a terabyte."
+FILLER = "\n".join(
+    f"Walkers crossed ridge {n} at dawn. Rain followed them down." for n in range(600)
+)
+
+
+def shown(text, tokens, plan=None, topic=TOPIC):
+    spans = choose_passages(Page(text=text), plan or plan_for(topic), topic, tokens)
+    return [text[start:end] for start, end in spans]
+
+
+def cost(sentences):
+    return sum(count_tokens(sentence) + 2 for sentence in sentences)
+
+
+def quoted(text, topic=TOPIC, **options):
+    findings = ranked_extraction(Page(text=text), plan_for(topic, **options), topic).findings
+    return [(finding.question, text[finding.start : finding.end]) for finding in findings]
+
+
+def test_a_page_that_fits_goes_whole():
+    assert shown("Menu\nNothing here matches.", 100) == ["Menu", "Nothing here matches."]
+
+
+def test_the_answer_on_page_30_is_shown_and_quoted():
+    text = f"{FILLER}\n{ANSWER}\n{FILLER}"
+    assert ANSWER in shown(text, 100)
+    assert quoted(text) == [("q1", ANSWER)]
+
+
+@pytest.mark.parametrize("text", [FILLER, "Der Speicher von Zephyr ist teuer.\n" * 900], ids=len)
+def test_an_unmatched_or_foreign_page_gets_its_allowance(text):
+    assert 1980 < cost(shown(text, 2000, topic="Zephyr storage cost per seat and year")) <= 2000
+
+
+def test_a_page_that_plainly_matches_little_gets_half():
+    assert 980 < cost(shown(f"{FILLER}\nThe storage hut was locked.", 2000)) <= 1000
+
+
+def test_translations_in_the_plan_find_foreign_evidence():
+    plan = Plan(questions=[SubQuestion(id="q1", text="battery life", terms=["电池寿命"])])
+    assert "电池寿命约为八年。" in shown(f"{FILLER}\n电池寿命约为八年。\n{FILLER}", 50, plan)
+
+
+def test_the_users_own_words_outlast_a_weak_plan():
+    plan = Plan(questions=[SubQuestion(id="q1", text="unrelated musings")])
+    text = f"{FILLER}\n{ANSWER}"
+    assert ANSWER in shown(text, 50, plan, "Zephyr storage cost")
+    (finding,) = ranked_extraction(Page(text=text), plan, "Zephyr storage cost").findings
+    assert (finding.question, text[finding.start : finding.end]) == ("", ANSWER)
+
+
+def test_an_off_topic_page_gives_no_quote():
+    assert quoted(f"{FILLER}\nThe storage hut was locked.") == []
+
+
+@pytest.mark.parametrize(
+    ("topic", "answer", "aside"),
+    [
+        (
+            "Wie hoch sind die Mieten in Köln?",
+            "Die Miete in Köln beträgt 14 Euro.",
+            "Es regnet oft.",
+        ),
+        (
+            "Giá điện ở Hà Nội là bao nhiêu?",
+            "Giá điện tại Hà Nội là 2.000 đồng.",
+            "Trời mưa rất to.",
+        ),
+        ("电动汽车的电池寿命有多长？", "电动汽车电池寿命约为8年。", "今天下雨了。"),
+        ("東京の人口は何人ですか", "東京都の人口は約1400万人です。", "今日は雨が降っています。"),
+    ],
+)
+def test_other_languages_are_ranked(topic, answer, aside):
+    assert quoted(f"{aside}\n{answer}\n{aside}", topic) == [("q1", answer)]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "Zephyr storage cost",
+        "What does Zephyr storage cost?",
+        "Why Zephyr Storage Costs Have Kept Falling Through Every Quarter Since 2020",
+        "Table 2 Zephyr storage cost in 4 regions",
+        "Home » Zephyr storage » cost of 3 plans and more",
+        "Subscribe to our letter on Zephyr storage costs.",
+        "Lee K, Roy P, Wu A. Zephyr storage costs less. Cloud J. 2021;4(2):11-19.",
+        "References\nLee (2021). Zephyr storage costs less.",
+    ],
+)
+def test_headings_references_and_navigation_are_not_quoted(noise):
+    assert quoted(f"{ANSWER}\n{noise}") == [("q1", ANSWER)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Plan: Zephyr storage | Cost: $4",
+        "so zephyr storage will cost you about four dollars for each terabyte you put there",
+        "We tried it in May. It showed that Zephyr storage costs little.",
+        f"{ANSWER} However, each download is billed too.",
+    ],
+)
+def test_rows_and_speech_are_quoted_and_a_sentence_brings_what_it_needs(text):
+    assert quoted(text) == [("q1", text)]
+
+
+def test_a_short_form_matches_what_it_stands_for():
+    text = "We track gross domestic product (GDP).\nLast year GDP grew by 3%."
+    assert ("q1", "Last year GDP grew by 3%.") in quoted(text, "gross domestic product")
+
+
+def test_naming_the_subject_does_not_answer_an_angle():
+    text = "Zephyr Cloud was founded in Oslo.\nZephyr Cloud passed a security audit."
+    found = quoted(text, "Zephyr Cloud", angles=["Prices", "Security"])
+    assert found == [("q2", "Zephyr Cloud passed a security audit.")]
+
+
+@pytest.mark.parametrize(
+    ("certainties", "reason"),
+    [
+        (["high"], None),
+        (["medium", "medium"], None),
+        (["medium", "low"], "Only one page bears on it, and that one does not settle it."),
+        (["low", "low"], "The pages that were read only touch on it."),
+        ([], "No page that was read bears on it."),
+    ],
+)
+def test_a_question_is_open_until_its_findings_cover_it(certainties, reason):
+    extractions = [picked("a", ANSWER, certainty=level).extraction for level in certainties]
+    still_open = open_questions(plan_for(), extractions)
+    assert still_open.get("q1") == reason
+    assert "q2" in still_open
+
+
+PAGES = st.lists(st.sampled_from([ANSWER, " ", "\n", "It is so. ", "字。"]) | st.text()).map(
+    "".join
+)
+
+
+@given(PAGES, st.integers(0, 80))
+def test_passages_are_sentences_in_order_within_the_allowance(text, tokens):
+    spans = choose_passages(Page(text=text), plan_for(), TOPIC, tokens)
+    assert spans == [span for span in split_sentences(text) if span in spans]
+    assert cost(text[start:end] for start, end in spans) <= tokens
+
+
+@given(PAGES)
+def test_quotes_are_whole_sentences(text):
+    spans = split_sentences(text)
+    for finding in ranked_extraction(Page(text=text), plan_for(), TOPIC).findings:
+        assert finding.start in {span.start for span in spans}
+        assert finding.end in {span.end for span in spans}
+
+
+CHAINED = (
+    "Which shipyard built the largest Norvik ferry, and how many welders, painters and"
+    " apprentices lived in the harbour town where its founder married during the great flood?"
+)
+
+
+def test_a_page_that_answers_one_clause_of_a_chained_question_is_quoted():
+    link = "The Halden shipyard built the largest Norvik ferry in 1998."
+
+    assert quoted(f"{link}\nRhubarb grows well in cold soil.", CHAINED) == [("q1", link)]
+    assert quoted("The shipyard sells rhubarb from its own garden.", CHAINED) == []
+
+
+@pytest.mark.parametrize(("title", "is_quoted"), [("Norvik fares", False), ("Norvik guide", True)])
+def test_a_section_heading_vouches_for_a_sentence_and_the_title_does_not(title, is_quoted):
+    aside, price = "Children travel free with a parent.", "An adult pays 14 euros at the gate."
+    page = Page(title=title, text=f"Norvik fares\n{price}\n{aside}")
+
+    findings = ranked_extraction(page, plan_for("Norvik fares"), "Norvik fares").findings
+
+    quotes = [page.text[finding.start : finding.end] for finding in findings]
+    assert price in quotes
+    assert (aside in quotes) == is_quoted

@@ -1,3 +1,0 @@
-from tests.support.searching import sources
-
-__all__ = ["sources"]
