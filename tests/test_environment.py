@@ -116,7 +116,7 @@ async def test_its_search_services_get_only_its_own_keys(briefwire, stranger, se
 
     assert "tvly-its-own" in "".join(heard) and OWN not in "".join(heard)
     host = url.removeprefix("http://")
-    assert f"Queries go to tavily at {host}, github at {host}." in result.err
+    assert f"Queries go to tavily at {host}, github at {host}, and" in result.err
 
 
 async def test_it_cannot_read_a_key_out_of_the_environment(briefwire, stranger):

@@ -49,13 +49,19 @@ async def _taken_over(
     earlier: RunLog, digest: str, log: RunLog, run: ResearchAccepted, settings: Settings
 ) -> Recalled | None:
     memory = _marked(await earlier.load(Memory, digest), settings)
-    same_depth = _reads_as_much(memory, run)
-    # A watch keeps what it compares with, even when its operator changes how much is read.
-    if not (same_depth or watch_of(run.request)):
+    allowed = tuple(
+        known
+        for known in memory.pages
+        if not settings.sources or known.page.via in settings.sources
+    )
+    same_terms = _reads_as_much(memory, run) and allowed == memory.pages
+    # A watch keeps what it compares with, even when its operator changes what is read.
+    if not (same_terms or watch_of(run.request)):
         return None
+    memory = memory.model_copy(update={"pages": allowed})
     last, memory = await earlier.load(Briefing, memory.briefing), _within_window(memory, run)
     models = {tier: spec.name for tier, spec in run.models.items()}
-    redo = not same_depth or last.status == "partial" or last.process.models != models
+    redo = not same_terms or last.status == "partial" or last.process.models != models
 
     given = await _given(log, run)
     pages = await asyncio.gather(*(_copied(known, earlier, log, given) for known in memory.pages))

@@ -53,13 +53,15 @@ async def test_a_killed_run_is_shown_as_interrupted_and_resumed(briefwire, held_
     assert (resumed["run"], resumed["status"]) == (run, "complete")
 
 
-async def test_a_run_is_not_resumed_with_another_model(model, briefwire, held_run):
+async def test_a_run_is_not_resumed_on_other_terms(model, briefwire, held_run):
     command, run = await held_run()
     await command.kill()
 
     result = await briefwire("runs", "resume", run, env={"BRIEFWIRE_MODEL": "openai/another"})
 
     assert result.code == 1 and "began with openai/stand-in" in result.err
+    barred = await briefwire("runs", "resume", run, env={"BRIEFWIRE_SOURCES": "documents"})
+    assert barred.code == 1 and "began with searxng" in barred.err
     assert "Cancelled" in (await briefwire("runs", "cancel", run)).err
 
 

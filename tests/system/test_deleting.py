@@ -1,5 +1,6 @@
 """What is deleted is gone from the disk, and all that is stored can be seen and deleted."""
 
+import json
 import os
 import re
 import signal
@@ -54,13 +55,31 @@ async def test_a_shared_server_erases_too(system, model, briefwire):
 
 
 async def test_a_server_that_cannot_erase_says_what_remains(system, briefwire):
-    await system.bus.jetstream.delete_stream("KV_briefwire-runs")
-    await system.bus.jetstream.create_key_value(bucket="briefwire-runs")
+    for bucket in ("briefwire-runs", "briefwire-watches"):
+        await system.bus.jetstream.delete_stream(f"KV_{bucket}")
+        await system.bus.jetstream.create_key_value(bucket=bucket)
     run = (await system.research()).run
+    watch = (await briefwire("watch", "add", TOPIC)).out.strip()
 
     deleted = await briefwire("runs", "delete", run)
 
     assert deleted.code == 0 and "summaries stay on the server's disk" in deleted.err
+    assert "that it notified stay" in (await briefwire("watch", "remove", watch)).err
+
+
+async def test_a_request_that_was_published_is_erased_too(system):
+    if not Path("nats").exists():
+        pytest.skip("the server's disk is in a container")
+    await system.bus.put("refresh.requested", b"{}")  # It waits, so its block file stays.
+    await system.bus.put("research.requested", json.dumps({"topic": QUESTION}).encode())
+    await until(lambda: traces("nats"))
+    await system.start()
+    (info,) = await until(system.client.runs)
+    await system.client.wait(info.run)
+
+    await system.client.delete(info.run)
+
+    await until(lambda: not traces("nats"), 20)
 
 
 @pytest.mark.parametrize("edit", [None, "The memo now says only that the canteen is shut."])

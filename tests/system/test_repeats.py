@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from benchmarks.support.corpus import TOPIC
+from tests.support.private import write_memo
 from tests.support.scripts import answer
 
 RESEARCH = ("research", TOPIC, "--json")
@@ -44,3 +45,14 @@ async def test_a_reviewers_edit_is_for_its_own_run(closed_web, briefwire):
     plain = await briefwire(*research)
 
     assert [section["title"] for section in plain.briefing["sections"]] == asked
+
+
+async def test_a_source_that_is_no_longer_allowed_is_not_rechecked(closed_web, briefwire):
+    research = (*RESEARCH, "--documents", write_memo())
+    await briefwire(*research)
+    closed_web.meter.reset()
+
+    again = await briefwire(*research, env={"BRIEFWIRE_SOURCES": "documents"})
+
+    assert closed_web.meter.requests == []
+    assert [source["via"] for source in again.briefing["sources"]] == ["documents"]

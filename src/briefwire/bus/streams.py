@@ -23,6 +23,11 @@ WATCHES = "briefwire-watches"
 SESSIONS = "briefwire-sessions"
 LASTING_BUCKETS = (RUNS, TOPICS, WATCHES)
 
+_HELD_IN = {
+    RUNS: "the run's queries and its rounds' summaries",
+    WATCHES: "the watch's request and the addresses that it notified",
+}
+
 RESEARCH_INTAKE = "research.requested"
 REFRESH_INTAKE = "refresh.requested"
 
@@ -108,14 +113,14 @@ def _note_erasure(bus: Connection, config: api.StreamConfig) -> None:
         bus.compressed.add(name)
 
 
-def left_on_disk(bus: Connection) -> list[str]:
-    """What this server keeps of a run that was deleted, a sentence for each cause."""
+def left_on_disk(bus: Connection, bucket: str = "") -> list[str]:
+    """What this server keeps of what was deleted, with its records in `bucket`, by cause."""
     until = "until the server rewrites or drops their block files"
     left = []
-    if of_bucket(RUNS) in bus.purge_only:
+    if of_bucket(bucket) in bus.purge_only:
         left.append(
-            f"The bucket {RUNS} was made by an earlier release and cannot erase: the run's "
-            f"queries and its rounds' summaries stay on the server's disk {until}. "
+            f"The bucket {bucket} was made by an earlier release and cannot erase: "
+            f"{_HELD_IN[bucket]} stay on the server's disk {until}. "
             "A backup and restore mends the bucket for later deletions."
         )
     if bus.compressed:
@@ -123,8 +128,8 @@ def left_on_disk(bus: Connection) -> list[str]:
         left.append(f"Compressed streams cannot erase: its messages in {names} stay {until}.")
     if bus.server_info.get("cluster"):
         left.append(
-            "Each node of a cluster also logs a stream's latest messages for replication. Those "
-            "of the run, text included, stay under jetstream/$SYS/_js_ until that log is compacted."
+            "Each node of a cluster also logs a stream's latest messages for replication. These, "
+            "text included, stay under jetstream/$SYS/_js_ until that log is compacted."
         )
     return left
 

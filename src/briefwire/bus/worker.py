@@ -11,9 +11,9 @@ from nats.js import api
 
 from briefwire.bus import streams
 from briefwire.bus.connection import Connection
-from briefwire.bus.consumer import Consumer, Work
+from briefwire.bus.consumer import Consumer, Delivery, Work
 from briefwire.bus.dispatch import Dispatcher
-from briefwire.bus.handlers import Subscription
+from briefwire.bus.handlers import Later, Subscription
 from briefwire.bus.heartbeats import Heartbeat, Heartbeats
 from briefwire.bus.log import RunLog
 from briefwire.bus.subjects import Address
@@ -92,7 +92,9 @@ async def _consumers(
         for subject, work in workload.intakes.items():
             name = consumer_name(pool, subject.replace(".", "-"))
             config = common.evolve(durable_name=name, filter_subject=subject)
-            consumers.append(Consumer(bus, streams.INTAKE, config, work, concurrency=1))
+            consumers.append(
+                Consumer(bus, streams.INTAKE, config, _erasing(bus, work), concurrency=1)
+            )
     else:
         common = common.evolve(
             deliver_policy=api.DeliverPolicy.BY_START_SEQUENCE,
@@ -113,6 +115,17 @@ async def _consumers(
         work = Dispatcher(bus, subscription, quarantine)
         consumers.append(Consumer(bus, streams.EVENTS, config, work, subscription.concurrency))
     return consumers
+
+
+def _erasing(bus: Connection, work: Work) -> Work:
+    """A message that was only acknowledged would stay in its block file, whatever is deleted."""
+
+    async def take(delivery: Delivery) -> Later | None:
+        if (later := await work(delivery)) is None:
+            await bus.erase(streams.INTAKE, delivery.sequence)
+        return later
+
+    return take
 
 
 async def _renew(stored: Heartbeats, heartbeats: dict[str, Heartbeat], seconds: float) -> None:

@@ -52,7 +52,7 @@ def _destinations(
     if _CALL_MODELS.intersection(services) and (models := _models(settings)):
         lines.append(f"Questions, pages and documents go to {models}.")
     if searched and "searchers" in services and (ready := _searches(settings, searched)):
-        lines.append(f"Queries go to {ready}.")
+        lines.append(f"Queries go to {ready}, and the pages that they find are fetched.")
     if searched and "fetcher" in services and (extract := _extract(settings)):
         lines.append(f"The address of a public page that cannot be read goes to {extract}.")
     if endpoint := traces_endpoint(settings):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from briefwire.bus.streams import left_on_disk
+from briefwire.bus.streams import RUNS, left_on_disk
 from briefwire.cli.connect import with_runs
 from briefwire.cli.destinations import announce
 from briefwire.cli.flags import DEFAULT_OUT, Json, Out
@@ -97,7 +97,7 @@ def delete(run: Run) -> None:
 
     async def work(runs: Runs) -> None:
         await runs.delete(run)
-        say("\n".join([f"Deleted run {run}.", *left_on_disk(runs.bus)]))
+        say("\n".join([f"Deleted run {run}.", *left_on_disk(runs.bus, RUNS)]))
 
     with_runs(work)
 

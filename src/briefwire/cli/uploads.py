@@ -2,9 +2,11 @@ from typing import Annotated
 
 import typer
 
+from briefwire.bus.streams import left_on_disk
 from briefwire.cli.connect import with_runs
 from briefwire.cli.terminal import say, show
 from briefwire.pipeline.uploads import delete_upload, list_uploads
+from briefwire.runs.control import Runs
 from briefwire.text.phrases import counted, in_units
 
 uploads = typer.Typer(rich_markup_mode=None)
@@ -30,5 +32,9 @@ def list_() -> None:
 def delete(upload: Annotated[str, typer.Argument(help="The upload's id.")]) -> None:
     """Erase an upload's files from the store."""
 
-    with_runs(lambda runs: delete_upload(runs.bus, upload, runs.settings.home))
-    say(f"Deleted upload {upload}. A run keeps the text that it read until it is deleted too.")
+    async def work(runs: Runs) -> None:
+        await delete_upload(runs.bus, upload, runs.settings.home)
+        done = f"Deleted upload {upload}. A run keeps what it read until it is deleted too."
+        say("\n".join([done, *left_on_disk(runs.bus)]))
+
+    with_runs(work)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from briefwire.bus.streams import WATCHES, left_on_disk
 from briefwire.cli.connect import with_runs
 from briefwire.cli.destinations import announce
 from briefwire.cli.flags import ResearchFlags, Topic, given, with_research_flags
@@ -113,7 +114,7 @@ def remove(name: Annotated[str, typer.Argument(metavar="WATCH", help=WATCH_HELP)
         id = name if await Watches(runs.bus).has(name) else (await find(runs, name)).id
         await manage.remove(runs.bus, id)
         WatchedPaths(runs.settings, id).forget()
-        say(f"Removed watch {id}. Its runs stay.")
+        say("\n".join([f"Removed watch {id}. Its runs stay.", *left_on_disk(runs.bus, WATCHES)]))
 
     with_runs(work)
 

@@ -18,7 +18,7 @@ from briefwire.pipeline.memory import forget_topic
 from briefwire.pipeline.policy import check_request
 from briefwire.pipeline.queue import Room, check_space, run_id
 from briefwire.pipeline.uploads import Upload, erase_upload
-from briefwire.runs.resume import check_models, fingerprint, forget_request, run_for
+from briefwire.runs.resume import check_resumable, fingerprint, forget_request, run_for
 from briefwire.runs.review import approve_plan
 from briefwire.runs.status import (
     RunInfo,
@@ -88,7 +88,7 @@ class Runs:
             run = run_id(request.id)
         elif resume:
             key = fingerprint(request, collection.manifest if collection else None, self.settings)
-            run = await run_for(bus, key, fresh=request.fresh, local=local)
+            run = await run_for(bus, key, self.settings, fresh=request.fresh, local=local)
         else:
             run = secrets.token_hex(8)
         log = RunLog(bus, run, run if local else SHARED)
@@ -179,7 +179,7 @@ class Runs:
         if self._host and await self._is_ours(log) and not await log.has(ResearchEnded):
             accepted = await log.get(ResearchAccepted)
             if accepted and not await log.is_over() and await is_interrupted(log):
-                check_models(accepted, self.settings)
+                check_resumable(accepted, self.settings)
             await self._host.start(log)
 
     async def _store(
