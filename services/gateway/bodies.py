@@ -65,7 +65,11 @@ class RunDetail(RunInfo):
 class RunPage(BaseModel):
     runs: list[RunInfo]
     next: str | None = Field(description="Pass it as `before` for the next page; null on the last.")
-    damage: str | None = Field(description="What a damaged private store has lost, or null.")
+    damage: str | None = Field(
+        None,
+        description="What a private store has lost, if it is damaged.",
+        exclude_if=lambda said: not said,
+    )
 
 
 class Approval(BaseModel):

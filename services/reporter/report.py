@@ -126,7 +126,7 @@ def _set_back(research: Research, what: str, failure: Failure) -> Research:
     return replace(research, setbacks=(*research.setbacks, setback))
 
 
-async def rebuild(log: RunLog) -> Briefing:
+async def replay(log: RunLog) -> Briefing:
     """The briefing again, from the stored events. It has no model to call, and writes nothing."""
     whole = await RunState.of(log)
     if not (published := whole.get(ReportPublished)):

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal
 
-from briefwire.documents.dates import stated_date
+from briefwire.text.dates import stated_date
 
 Bucket = Literal["day", "week", "month", "year"]
 

@@ -113,7 +113,7 @@ def jwt(issuer, subject, **claims):
     body = {"jti": hashlib.sha256(subject.public_key).hexdigest(), "iat": 1, **names}
     parts = ({"typ": "JWT", "alg": "ed25519-nkey"}, {**body, "nats": {"version": 2, **claims}})
     signed = b".".join(encoded(json.dumps(part).encode()) for part in parts)
-    return (signed + b"." + encoded(issuer.heartbeat(signed))).decode()
+    return (signed + b"." + encoded(issuer.sign(signed))).decode()
 
 
 async def test_a_credentials_file_opens_its_account(start, setenv, tmp_path):

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from briefwire.documents.dates import stated_date
 from briefwire.documents.walls import Blank
 from briefwire.errors import Unreadable
+from briefwire.text.dates import stated_date
 from tests.support.files import BODY, PARAGRAPHS, html
 from tests.support.reading import lines, parse
 

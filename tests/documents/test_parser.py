@@ -36,7 +36,7 @@ async def parser():
 def test_plain_text_needs_no_process_and_no_heavy_import():
     script = """
 import asyncio, sys, psutil
-from briefwire.parsing.pool import Parser
+from briefwire.documents.parser import Parser
 print(asyncio.run(Parser().parse(b"Text.")).text, psutil.Process().children())
 print({"trafilatura", "lxml", "pypdfium2", "charset_normalizer"} & set(sys.modules))
 """
@@ -83,7 +83,7 @@ async def test_an_unguarded_script_works_and_its_worker_dies_with_it(tmp_path):
     script.parent.mkdir()
     script.write_text(f"""
 import asyncio
-from briefwire.parsing.pool import Parser
+from briefwire.documents.parser import Parser
 async def main():
     print((await (parser := Parser()).parse({PDF!r})).text, flush=True)
     await asyncio.sleep(60)

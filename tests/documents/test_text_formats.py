@@ -19,6 +19,7 @@ GERMAN = "Größere Häuser benötigen mehr Strom für die Wärmepumpe."
     [
         *((e, GERMAN) for e in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
         ("cp1252", GERMAN),
+        ("mac_roman", GERMAN),
         ("cp1252", "It’s a “fair” price – £30 at 25°C."),
         ("cp1252", "Les élèves de São Paulo ont reçu une leçon."),
         ("cp1250", "Zażółć gęślą jaźń. Pompy ciepła obniżają koszty ogrzewania w średnim domu."),
@@ -43,8 +44,19 @@ def test_a_useless_declaration_is_ignored(charset):
     assert parse(GERMAN.encode("cp1252"), content_type=f"text/x; charset={charset}").text == GERMAN
 
 
-def test_one_damaged_byte_does_not_spoil_utf8():
-    assert parse(f"{GERMAN} {GERMAN}".encode() + b"\xff").text.startswith(GERMAN)
+def test_one_damaged_byte_does_not_spoil_what_is_declared_as_utf8():
+    data = f"{GERMAN} {GERMAN}".encode() + b"\xff"
+    assert parse(data, content_type="text/plain; charset=UTF-8").text.startswith(GERMAN)
+
+
+@pytest.mark.parametrize("content_type", ["", "text/plain; charset=ISO-2022-JP"])
+def test_iso_2022_jp_is_read(content_type):
+    text = "ヒートポンプは暖房費を三分の一削減します。"
+    assert parse(text.encode("iso2022_jp"), content_type=content_type).text == text
+
+
+def test_latin1_is_read_as_browsers_read_it():
+    assert parse(b"It\x92s \xa330", content_type="text/x; charset=latin1").text == "It’s £30"
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])

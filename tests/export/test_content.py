@@ -200,7 +200,7 @@ def test_every_label_is_in_every_language_with_the_same_blanks():
         return {name for _, name, _, _ in Formatter().parse(text) if name}
 
     for name, label in catalogue().items():
-        assert label.keys() == catalogue()["date"].keys(), name
+        assert label.keys() == catalogue()["thousands"].keys(), name
         assert name == "date" or all(blanks(t) == blanks(label["en"]) for t in label.values()), name
 
 

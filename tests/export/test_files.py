@@ -27,7 +27,7 @@ def test_three_files_are_written_and_the_json_reads_back(tmp_path):
 def test_files_are_the_same_utf8_under_a_legacy_locale(tmp_path):
     paths = write_files(sample(topic="β decay"), tmp_path / "usual")
     program = (
-        "import sys; from pathlib import Path; from briefwire.rendering import files;"
+        "import sys; from pathlib import Path; from briefwire.export import files;"
         "files.write_files(files.Briefing.model_validate_json(sys.stdin.buffer.read()), Path('c'))"
     )
     legacy = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -71,7 +71,7 @@ def published(research, quotes, body):
         statements=body.statements,
         evidence=[
             Evidence(
-                id=e.id, source=e.source.id, start=e.finding.start, end=e.finding.end, text=e.text
+                id=e.id, source=e.source.id, start=e.finding.start, end=e.finding.end, quote=e.text
             )
             for e in quotes
         ],

@@ -5,9 +5,9 @@ import zlib
 
 import pytest
 
-from briefwire.cli.runs import replay
 from briefwire.errors import UsageError
 from briefwire.runs.status import find_run
+from briefwire.services.reporter.report import replay
 from tests.support.model_server import Error
 
 SMALL = 8000

@@ -7,11 +7,11 @@ from benchmarks.closed_web.meter import Hold
 from benchmarks.support.corpus import TOPIC, document, write_documents
 from benchmarks.support.servers import until
 from briefwire.checking.verify import verify
-from briefwire.cli.runs import replay
 from briefwire.pipeline.memory import recalled
 from briefwire.runs.review import approve_plan, current_plan
 from briefwire.schemas.events import ReportPublished, TopicDecomposed
 from briefwire.schemas.memory import Memory
+from briefwire.services.reporter.report import replay
 from tests.support.scripts import answer, quotes
 
 ADULT = "A Norvik ferry crossing will cost 14 euros for an adult from the first of March."

@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.closed_web.meter import Hold
 from benchmarks.support.servers import until
-from briefwire.cli.runs import replay
 from briefwire.errors import UnknownRun
 from briefwire.schemas.events import FindingsExtracted
+from briefwire.services.reporter.report import replay
 from tests.support.bus import remains_of, settled
 
 

@@ -4,7 +4,7 @@ import sys
 
 PROGRAM = """
 import logging, warnings
-from briefwire.process.logs import configure_logs
+from briefwire.runtime.logs import configure_logs
 
 configure_logs("info")
 warnings.warn("this is going away")

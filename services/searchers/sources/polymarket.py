@@ -124,7 +124,7 @@ def _quotable_markets(event: Event) -> list[Market]:
 
 def _hit(event: Event, markets: list[Market], today: date) -> Hit:
     sentences = [_sentence(market, event, today) for market in markets[:MAX_MARKETS]]
-    rules = shorten(event.description, 1_000)
+    rules = shorten(event.description, 1_000, mark="")
     volume = event.volume or sum(market.traded for market in markets)
     return Hit(
         url=f"https://polymarket.com/event/{quote(event.slug, safe='')}",

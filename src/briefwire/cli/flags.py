@@ -129,16 +129,15 @@ def given(**values: object) -> dict[str, object]:
 
 
 def _read_playbook(path: Path) -> "Playbook":
+    from briefwire.documents.encodings import decode
     from briefwire.schemas.playbook import Playbook
     from briefwire.validation import validated
 
     try:
-        data = path.read_bytes()
-        encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-        return validated(Playbook, tomllib.loads(data.decode(encoding)))
+        return validated(Playbook, tomllib.loads(decode(path.read_bytes())))
     except OSError as error:
         raise UsageError(f"playbook: cannot read {path}: {error.strerror}") from None
-    except (UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise UsageError(f"playbook: {path} is not TOML in UTF-8: {error}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"playbook: {path} is not TOML: {error}") from None
     except UsageError as error:
         raise UsageError(f"playbook: in {path}, {error}") from None

@@ -23,7 +23,7 @@ from briefwire.schemas.events import (
     ResultsFound,
 )
 from briefwire.schemas.internal_events import CallFinished, CallStarted, ResearchRequested
-from briefwire.services.reporter.report import rebuild
+from briefwire.services.reporter.report import replay
 from briefwire.text.phrases import counted
 from briefwire.text.shorten import shorten
 
@@ -102,12 +102,12 @@ def delete(run: Run) -> None:
     with_runs(work)
 
 
-@runs.command()
-def replay(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> int:
+@runs.command("replay")
+def replay_(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Rebuild a briefing from its stored events, with no outside call. Exits 1 if it differs."""
 
     async def work(runs: Runs) -> tuple[Briefing, Briefing]:
-        return await runs.briefing(run), await rebuild(await find_run(runs.bus, run))
+        return await runs.briefing(run), await replay(await find_run(runs.bus, run))
 
     check_writable(out)
     published, rebuilt = with_runs(work)

@@ -9,11 +9,11 @@ import trafilatura
 from lxml.etree import _Element as Element
 from trafilatura.settings import Document
 
-from briefwire.documents.dates import stated_date
 from briefwire.documents.html_tables import label_rows
 from briefwire.documents.lines import page_of
 from briefwire.documents.markup import lines_of, mark_exponents, text_of
 from briefwire.schemas.page import Page
+from briefwire.text.dates import stated_date
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
 _META_NAME = _LOWER.format("concat(@property, @name, @itemprop)")

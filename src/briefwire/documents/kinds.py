@@ -1,10 +1,10 @@
 """What a file is. Its content decides; its name and declared type only tell text kinds apart."""
 
-import codecs
 import re
 from pathlib import PurePosixPath
 from typing import Literal
 
+from briefwire.documents.encodings import decode
 from briefwire.errors import Unreadable
 
 Kind = Literal["pdf", "docx", "html", "markdown", "csv", "text"]
@@ -32,13 +32,6 @@ _UNSUPPORTED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "an image, with no text",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "an archive; unpack it first",
 }
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 _PDF = re.compile(rb"\s*%PDF-|.{1,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)", re.DOTALL)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _WHOLE_HTML = re.compile(
@@ -60,22 +53,10 @@ def kind_of(data: bytes, name: str = "", content_type: str = "") -> Kind:
     for signature, what in _UNSUPPORTED.items():
         if re.match(signature, head, re.DOTALL):
             raise Unreadable(f"it is {what}")
-    text = head.decode(unicode_encoding(head) or "latin-1", errors="replace")
+    text = decode(head)
     if len(_CONTROL.findall(text)) > max(2, len(text) / 20):
         raise Unreadable("it is not a PDF, DOCX, HTML, Markdown, CSV or text file")
     return _text_kind(text, _hint(name, content_type))
-
-
-def unicode_encoding(data: bytes) -> str | None:
-    """The encoding that a byte order mark shows, or the zero bytes of UTF-16 without one."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    head = data[:HEAD_BYTES]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > max(2, len(head) / 20, 10 * min(even, odd)):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
 
 
 def suffix(name: str) -> str:

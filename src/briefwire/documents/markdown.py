@@ -8,11 +8,11 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from briefwire.documents.dates import stated_date
 from briefwire.documents.html_tables import label_rows
 from briefwire.documents.lines import page_of, visible
 from briefwire.documents.markup import lines_of, mark_exponents, parse_html, text_of
 from briefwire.schemas.page import Page
+from briefwire.text.dates import stated_date
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n(?=[\w-]+ *[:=])(.*?)\n(?:\1|\.\.\.) *$", re.S | re.M

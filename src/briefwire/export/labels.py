@@ -6,10 +6,10 @@ from datetime import date
 from functools import cache
 from importlib.resources import files
 
+from babel.dates import format_date
+
 from briefwire.text.terms import primary
 
-# Not from `calendar`, whose names follow the machine's locale.
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _RIGHT_TO_LEFT_LANGUAGES = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
 _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
 
@@ -33,7 +33,7 @@ class Labels:
 
     @classmethod
     def nearest(cls, language: str) -> "Labels":
-        return cls(primary(language) if primary(language) in catalogue()["date"] else "en")
+        return cls(primary(language) if primary(language) in catalogue()["thousands"] else "en")
 
     def __call__(self, name: str, /, **values: object) -> str:
         forms = catalogue()[name][self.language].split("|")
@@ -48,5 +48,5 @@ class Labels:
         return f"{value:,}".replace(",", self("thousands"))
 
     def date(self, day: date) -> str:
-        year = str(day.year)
-        return self("date", day=day.day, month=day.month, name=_MONTHS[day.month - 1], year=year)
+        # English as it is written outside the United States, with the day first.
+        return format_date(day, locale="en_001" if self.language == "en" else self.language)

@@ -15,7 +15,7 @@ def start_of(text: str, limit: int, mark: str = "…") -> str:
     """At most `limit` characters, cut between words where it can be, and `mark` for the rest."""
     if len(text) <= limit:
         return text
-    space = text.rfind(" ", max(limit - _LONGEST_WORD, 0), limit + 1 - len(mark))
+    space = text.rfind(" ", max(limit - _LONGEST_WORD, limit // 2), limit + 1 - len(mark))
     return text[: space if space > 0 else limit].rstrip() + mark
 
 
