@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from briefwire.ranking.turns import interleaved
+from briefwire.ranking.interleave import interleaved
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.memory import Memory
 from briefwire.schemas.page import SourceProfile

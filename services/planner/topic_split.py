@@ -9,6 +9,7 @@ from briefwire.schemas.fields import Category
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import Angle, ResearchRequest
 from briefwire.text.language import guess_language
+from briefwire.text.names import proper_names
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import keywords, terms
 
@@ -33,7 +34,6 @@ MAX_QUESTIONS = 8
 _MAX_KEYWORDS = 6
 _MAX_QUERY_WORDS = 16
 _FEWEST_DROPPED = 3
-_NAME = re.compile(r"\b[A-Z][\w'’-]*(?: (?:of |the |de )?[A-Z0-9][\w'’-]*)*")
 _CUES: dict[Category, str] = {
     "factcheck": r"\bfact.?check|^is it true\b|\b(?:true or false|debunk\w*|a myth|a hoax)\b"
     r"|^stimmt es\b|^est-il vrai\b|^es (?:cierto|verdad)\b|是真的|本当",
@@ -168,7 +168,7 @@ def _at_most(limit: int, strands: list[Strand]) -> list[Strand]:
 def _question(id: str, strand: Strand, language: str) -> SubQuestion:
     text = " ".join(strand.text.split())
     content = keywords(text, language, limit=len(text))
-    names = keywords(" ".join(_NAME.findall(text)), language, _MAX_QUERY_WORDS)
+    names = keywords(" ".join(proper_names(text, language)), language, _MAX_QUERY_WORDS)
     telling = sorted(content, key=lambda word: (word not in names, -len(word)))[:_MAX_KEYWORDS]
     return SubQuestion(
         id=id,

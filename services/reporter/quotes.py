@@ -7,7 +7,7 @@ from typing import NamedTuple
 from briefwire.ranking.credibility import rate
 from briefwire.ranking.question import Wanted
 from briefwire.schemas.findings import Finding
-from briefwire.services.reporter.copies import find_copies
+from briefwire.services.reporter.duplicate_pages import find_copies
 from briefwire.services.reporter.research import Quote, ReadPage, Research
 from briefwire.text.overlap import Said
 from briefwire.text.sentences import split_sentences

@@ -10,7 +10,7 @@ from briefwire.llm.prompts import distinct_lines
 from briefwire.pipeline import budget
 from briefwire.pipeline.memory import recalled
 from briefwire.pipeline.playbooks import discovery_for, playbook_plan
-from briefwire.ranking.turns import interleaved
+from briefwire.ranking.interleave import interleaved
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,

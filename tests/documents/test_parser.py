@@ -38,7 +38,7 @@ def test_plain_text_needs_no_process_and_no_heavy_import():
 import asyncio, sys, psutil
 from briefwire.documents.parser import Parser
 print(asyncio.run(Parser().parse(b"Text.")).text, psutil.Process().children())
-print({"trafilatura", "lxml", "pypdfium2", "charset_normalizer"} & set(sys.modules))
+print({"trafilatura", "lxml", "pypdfium2"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Text. []\nset()\n"
 

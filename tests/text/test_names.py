@@ -14,6 +14,7 @@ from briefwire.text.names import proper_names
         ("He met Franklin D. Roosevelt.", ["Franklin D. Roosevelt"]),
         ("It ended World War I. Germany lost.", ["World War I", "Germany"]),
         ("Nothing here is named.", []),
+        ("Norvik: fares. NASA buys an iPhone in the EU.", ["Norvik", "NASA", "iPhone", "EU"]),
     ],
 )
 def test_names_are_found_whole_and_a_sentences_first_word_is_none(text, names):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from briefwire.errors import Failure
-from briefwire.ranking.turns import interleaved
+from briefwire.ranking.interleave import interleaved
 from briefwire.schemas.briefing import (
     Block,
     Contrast,

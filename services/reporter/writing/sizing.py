@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from briefwire.errors import BudgetSpent
 from briefwire.llm.client import ModelClient
-from briefwire.ranking.turns import interleaved
+from briefwire.ranking.interleave import interleaved
 from briefwire.schemas.layout import Layout
 from briefwire.schemas.limits import Tier
 from briefwire.schemas.request import Depth

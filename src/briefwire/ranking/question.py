@@ -10,6 +10,7 @@ from briefwire.text.terms import is_slight, terms
 _NAME = 1.5
 _SYNONYM = 0.6
 _SLIGHT = 0.3
+# Not `proper_names`: these weights pick the passages, and stored replies are keyed by those.
 # Any word may open a sentence with a capital; there, only what follows shows it to be a name.
 _CAPITALISED = re.compile(r"(?<![.?!] )(?<!^)\b[A-Z]\w+|\b[A-Z]\w+(?= [A-Z]|:)|\b\w+[A-Z]\w*")
 # The words with which any question is asked, whatever it is about.

@@ -1,4 +1,7 @@
-"""Proper names, as leads for a search. It knows them by their capitals."""
+"""The proper names in a question or a quote, known by their capitals, as leads for a search.
+
+A doubtful word counts here. In `checking.names` it does not, since there it would fail a statement.
+"""
 
 import calendar
 import re
@@ -7,7 +10,7 @@ from collections.abc import Sequence
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import terms
 
-_WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?[A-ZÀ-Þ][\w'’-]*(?:\.[A-Z])*"
+_WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?(?:[A-ZÀ-Þ]|[a-z]{1,3}[A-Z])[\w'’-]*(?:\.[A-Z])*"
 # A lone I, V or X is more often a numeral that ends a sentence than a middle initial.
 _JOINS = r"of |of the |de |van |von |[A-HJ-UWYZ]\. "
 _NAME = re.compile(rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:{_JOINS})?{_WORD}){{0,5}}")
@@ -21,16 +24,20 @@ def title_terms(title: str, language: str) -> frozenset[str]:
 
 
 def proper_names(text: str, language: str) -> list[str]:
-    """Each once, in order. A lone word that opens a sentence has its capital in any case."""
+    """Each once, in order. A sentence's first word has a capital anyway, so it needs another sign."""
     names: dict[str, None] = {}
     for start, end in split_sentences(text):
         for match in _NAME.finditer(text[start:end]):
             words = re.sub(r"['’]s?$", "", match[0]).split()
-            opens = match.start() == 0
-            if opens and (len(words) == 1 or not terms(words[0], language)):
+            shows = (
+                len(words) > 1
+                or not words[0].istitle()
+                or text.startswith(":", start + match.end())
+            )
+            if match.start() == 0 and not (shows and terms(words[0], language)):
                 words = words[1:]
             name = " ".join(words)
-            if len(name) > 2 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(words):
+            if len(name) > 1 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(words):
                 names[name] = None
     return list(names)
 
