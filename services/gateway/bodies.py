@@ -32,7 +32,7 @@ class NewRun(ResearchRequest):
 
 AsJson = BeforeValidator(_as_json)
 RunId = Annotated[str, Path(description="The run's id.", examples=[_RUN])]
-Research = Annotated[
+RunBody = Annotated[
     NewRun,
     AsJson,
     Body(

@@ -30,7 +30,7 @@ async def callback_state(log: RunLog) -> CallbackState | None:
     requested = await log.get(ResearchRequested)
     if not (requested and requested.request.callback_url):
         return None
-    return (await log.state.get(KEY, Attempts) or Attempts()).state
+    return (await log.kv.get(KEY, Attempts) or Attempts()).state
 
 
 async def message(log: RunLog, request: ResearchRequest, ended: ResearchEnded) -> bytes:

@@ -37,7 +37,7 @@ async def call_back(ended: ResearchEnded, log: RunLog, tools: CallbackTools) -> 
     requested = await log.get(ResearchRequested)
     if not (requested and (url := requested.request.callback_url)):
         return None
-    attempts = await log.state.get(KEY, Attempts) or Attempts()
+    attempts = await log.kv.get(KEY, Attempts) or Attempts()
     if attempts.state.status == "pending" and attempts.due <= time.time():
         body, number = await message(log, requested.request, ended), attempts.state.attempts + 1
         try:
@@ -46,7 +46,7 @@ async def call_back(ended: ResearchEnded, log: RunLog, tools: CallbackTools) -> 
         except Failure as failure:
             logger.warning("callback failed", attempt=number, reason=str(failure))
             attempts = _after(failure, number)
-        await log.state.put(KEY, attempts)
+        await log.kv.put(KEY, attempts)
     waiting = attempts.state.status == "pending"
     return Later(max(attempts.due - time.time(), 0)) if waiting else None
 

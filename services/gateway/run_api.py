@@ -46,7 +46,7 @@ router = APIRouter(tags=["runs"])
 @router.post("/api/runs", status_code=202, operation_id="start_run")
 @router.post(WEBHOOK, status_code=202, operation_id="webhook")
 async def start_run(
-    research: bodies.Research,
+    research: bodies.RunBody,
     gateway: Gateway,
     request: Request,
     response: Response,

@@ -86,14 +86,14 @@ async def open_next_round(event: RoundDecided, log: RunLog, tools: Tools) -> Non
     if event.go_on and not await log.has(RoundPlanned, event.round + 1):
         if event.plan:
             # What was read to find a playbook's subjects may now be read for what it says of them.
-            await log.state.remove("url.*")
+            await log.kv.remove("url.*")
         run, last = (
             await log.require(ResearchAccepted),
             await log.require(RoundPlanned, event.round),
         )
         plan, carried = (
             event.plan or last.plan,
-            await log.state.get(f"carried.{event.round}", Carried),
+            await log.kv.get(f"carried.{event.round}", Carried),
         )
         queries = next_queries(run, plan, carried or Carried())
         await log.publish(

@@ -16,7 +16,6 @@ from briefwire.text.terms import keywords, terms
 FEW_KEYWORDS = 4
 MOST_PIECES = 4
 
-
 Queries = dict[str, tuple[PlannedQuery, ...]]
 
 

@@ -182,7 +182,7 @@ async def taken_before(log: RunLog, round: int) -> set[str]:
     """Looked up by id, since a scan of the bucket would go through every other run's keys."""
     earlier = [await log.require(UrlsSelected, before) for before in range(1, round)]
     ids = list({page.id: None for selected in earlier for page in selected.candidates})
-    claims = await asyncio.gather(*(log.state.get(f"url.{id}", Claim) for id in ids))
+    claims = await asyncio.gather(*(log.kv.get(f"url.{id}", Claim) for id in ids))
     return {id for id, claim in zip(ids, claims, strict=True) if claim and claim.round < round}
 
 

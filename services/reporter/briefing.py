@@ -72,8 +72,8 @@ def assemble(research: Research, gathered: Gathered, body: Body, usage: Usage) -
         process=process,
         usage=usage,
     )
-    reviewed = process.model_copy(update={"review": weak_point(research, body, briefing)})
-    return briefing.model_copy(update={"process": reviewed})
+    assessed = process.model_copy(update={"review": weak_point(research, body, briefing)})
+    return briefing.model_copy(update={"process": assessed})
 
 
 def _status(research: Research, body: Body) -> Status:

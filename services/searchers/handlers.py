@@ -1,4 +1,4 @@
-"""Searching a source on the web, and reading its items."""
+"""Searches a source on the web and reads its items, and sets a worker up for its sources."""
 
 import asyncio
 import contextlib

@@ -104,16 +104,16 @@ async def decide_by_model(round: Round, client: ModelClient) -> Carried:
     return round.carried.model_copy(update=update)
 
 
-def reason_to_stop(round: Round, reviewed: Carried, left: Budget) -> tuple[str, Setback | None]:
+def reason_to_stop(round: Round, decided: Carried, left: Budget) -> tuple[str, Setback | None]:
     """Why no round follows, or nothing if one does; and the setback, if that is one."""
     run = round.run
-    if not reviewed.open:
+    if not decided.open:
         return "Every sub-question was covered.", None
     if not round.read:
         return "The last round added nothing.", None
     if round.number >= run.limits.rounds:
         return "The limit on rounds was reached.", None
-    if not any(gap.queries for gap in reviewed.open):
+    if not any(gap.queries for gap in decided.open):
         return "There was nothing new to search for.", None
     if run.models and not budget.pages_affordable(run, left):
         return "The budget was spent.", Setback(
@@ -231,7 +231,7 @@ async def _extracted(log: RunLog, closed: ReadingClosed) -> list[FindingsExtract
 
 
 async def _carried_into(log: RunLog, round: int, first: Carried) -> Carried:
-    before = await log.state.get(f"carried.{round - 1}", Carried) or first
+    before = await log.kv.get(f"carried.{round - 1}", Carried) or first
     planned, searched = (
         await log.require(RoundPlanned, round),
         await log.require(SearchClosed, round),

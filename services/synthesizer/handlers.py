@@ -95,13 +95,13 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
     models = tools.models(log, run, event.round, budget.for_research(run, left))
     instead = "The playbook's subjects were not found"
     plan, setback = await by_model(log, with_found_subjects(round, models), instead)
-    round, reviewed = dataclasses.replace(round, plan=plan or round.plan), None
+    round, decided = dataclasses.replace(round, plan=plan or round.plan), None
     # After the last round nothing is left to aim, and the writer weighs the evidence itself.
     if run.models and round.read and event.round < run.limits.rounds and not (plan or setback):
         instead = "The gaps were judged without the model"
-        reviewed, setback = await by_model(log, decide_by_model(round, models), instead)
-    reviewed = reviewed or await asyncio.to_thread(decide_by_rule, round)
-    carried = await log.state.once(f"carried.{event.round}", reviewed)
+        decided, setback = await by_model(log, decide_by_model(round, models), instead)
+    decided = decided or await asyncio.to_thread(decide_by_rule, round)
+    carried = await log.kv.once(f"carried.{event.round}", decided)
     left -= models.allowance.spent
     reason, shortfall = reason_to_stop(round, carried, left)
     await log.publish(

@@ -244,6 +244,6 @@ async def take_allowance(log: RunLog, fetched: ContentFetched) -> Budget:
         return fetched.allowance
     taker = Taker(page=fetched.page.id)
     for number, share in enumerate(paid):
-        if await log.state.once(f"allowance.{fetched.round}.{number}", taker) == taker:
+        if await log.kv.once(f"allowance.{fetched.round}.{number}", taker) == taker:
             return share
     return fetched.allowance * 0

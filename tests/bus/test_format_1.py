@@ -24,7 +24,7 @@ async def test_a_stored_run_is_listed_and_read_in_full(system):
 
     assert (info.run, info.status) == (exported().run, "complete")
     assert await system.client.briefing(info.run) == exported()
-    history, state = await system.history(info.run), (await system.log(info.run)).state
+    history, kv = await system.history(info.run), (await system.log(info.run)).kv
     assert len(history.events) == len(await system.bus.subjects(streams.EVENTS, ">"))
     assert history.usage == exported().usage
-    assert await state.get("carried.1", Carried) and await state.items(Claim, "url.*")
+    assert await kv.get("carried.1", Carried) and await kv.items(Claim, "url.*")

@@ -52,7 +52,7 @@ async def test_round_two_searches_only_the_gaps_and_keeps_round_one(system, mode
     assert cited & {page.id for page in first.pages}
     assert "minus 20 degrees" in quotes(briefing)
     assert "Fares are known." in model.of("llm", "RoundReview")[1].input
-    carried = await (await system.log(run)).state.get("carried.1", Carried)
+    carried = await (await system.log(run)).kv.get("carried.1", Carried)
     assert [gap.question for gap in carried.open] == ["q2"]
     assert history.all(RoundDecided)[-1].reason == "Every sub-question was covered."
 

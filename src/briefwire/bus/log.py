@@ -44,7 +44,7 @@ class RunLog:
         self.bus = bus
         self.run = run
         self.pool = pool
-        self.state = Bucket(bus, streams.RUNS, run)
+        self.kv = Bucket(bus, streams.RUNS, run)
         self.content = Blobs(bus, streams.CONTENT, run)
         self._emits = emits
 
@@ -180,7 +180,7 @@ class RunLog:
     async def _sweep(self, first: int) -> None:
         self.bus.ledger.forget(self._everything)
         await self.content.remove()
-        await self.state.remove()
+        await self.kv.remove()
         events = self.bus.scan(streams.EVENTS, self._everything, first - 1)
         end = self.subject(ResearchEnded)
         # The request goes last: while it is there, an interrupted deletion can be repeated.

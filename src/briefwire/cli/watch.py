@@ -30,9 +30,7 @@ NO_SCHEDULER = (
     "scheduler` runs, or a cron of your own calls `briefwire refresh`."
 )
 
-
 WATCH_HELP = "The watch's id, or its exact topic."
-
 
 Cron = Annotated[
     str | None,
@@ -41,11 +39,9 @@ Cron = Annotated[
     ),
 ]
 
-
 Timezone = Annotated[
     str | None, typer.Option(metavar="ZONE", help="The clock that --cron reads. Default: UTC.")
 ]
-
 
 Notify = Annotated[
     list[str] | None,

@@ -17,7 +17,6 @@ from briefwire.text.characters import (
 
 MAX_LABEL_CHARACTERS = 300
 
-
 # The last range is that of the tags, in which text can be hidden.
 _INVISIBLE = re.compile(
     f"[{CONTROLS}{REORDERING}{ZERO_WIDTH}{NOT_CHARACTERS}\U000e0000-\U000e007f]"

@@ -7,10 +7,8 @@ from briefwire.text.shorten import within_bytes
 
 _SLUG_CHARACTERS = 60
 
-
 # File systems count bytes, and allow 255 to a name; encrypted ones, 143.
 _SLUG_BYTES = 72
-
 
 _RUN_BYTES = 64
 

@@ -1,4 +1,8 @@
-"""A trace is named after its run, so that each process finds it without being told."""
+"""A run's trace: its root, a span for each attempt at an event, and one for each paid call.
+
+It is named after the run, so that each process finds it without being told. Attributes follow
+OpenTelemetry's messaging and GenAI conventions.
+"""
 
 import contextlib
 import json

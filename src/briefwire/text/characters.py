@@ -19,7 +19,6 @@ MARKS = (
 )
 r"""Accents and vowel signs, which belong to a word although `\w` leaves them out."""
 
-
 CONTROLS = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f"
 """Those that are no white space."""
 BREAKS = "\x0b-\x0d\x1c-\x1f\x85"

@@ -26,7 +26,6 @@ _BEFORE_A_MONTH = re.compile(
     r"\b(?:in|of|since|until|by|from|last|this|next|early|late|mid)[ -]\Z", re.I
 )
 
-
 Width = Literal["wide", "abbreviated"]
 
 

@@ -24,7 +24,7 @@ def title_terms(title: str, language: str) -> frozenset[str]:
 
 
 def proper_names(text: str, language: str) -> list[str]:
-    """Each once, in order. A sentence's first word has a capital anyway, so it needs another sign."""
+    """Each once, in order. A sentence's first word needs more than a capital to count."""
     names: dict[str, None] = {}
     for start, end in split_sentences(text):
         for match in _NAME.finditer(text[start:end]):

@@ -33,7 +33,6 @@ MAX_WAIT_SECONDS = 60
 
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
-
 Waiting = Callable[[bool], None]
 """Told when it is the site that is being waited for, and when it is only our own queues."""
 
