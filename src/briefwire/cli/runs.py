@@ -23,7 +23,6 @@ from briefwire.schemas.events import (
     ResultsFound,
 )
 from briefwire.schemas.internal_events import CallFinished, CallStarted, ResearchRequested
-from briefwire.services.reporter.report import replay
 from briefwire.text.phrases import counted
 from briefwire.text.shorten import shorten
 
@@ -105,6 +104,7 @@ def delete(run: Run) -> None:
 @runs.command("replay")
 def replay_(run: Run, out: Out = DEFAULT_OUT, json: Json = False) -> int:
     """Rebuild a briefing from its stored events, with no outside call. Exits 1 if it differs."""
+    from briefwire.services.reporter.report import replay  # The other commands do without.
 
     async def work(runs: Runs) -> tuple[Briefing, Briefing]:
         return await runs.briefing(run), await replay(await find_run(runs.bus, run))
