@@ -47,7 +47,7 @@ async def test_a_hanging_page_gets_only_a_short_grace(system, closed_web, setenv
 
 
 async def test_a_host_that_hangs_on_everything_is_a_straggler(system, closed_web, serve, setenv):
-    setenv(straggler_grace=0.3, fetch_timeout=3)
+    setenv(straggler_grace=0.3, fetch_timeout=600)
 
     async def hang(_):
         await asyncio.Event().wait()
