@@ -65,7 +65,9 @@ class Evidence(Record):
     """Equals the source's `text[start:end]`, in code points."""
     question: str = ""
     locator: str = ""
-    """The page or the moment, where the source has them."""
+    """The page, slide, cells or moment, where the source has them."""
+    ocr: bool = False
+    """It was read from a picture, so a character may be wrong."""
 
 
 class Statement(Record):

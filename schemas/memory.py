@@ -45,10 +45,15 @@ class Memory(Record):
     depth: Depth | None = None
     private: bool | None = None
     """Some of it may come from private text. Format 1 has neither this nor `depth`."""
+    reader: int = 0
+    """The edition of the readers that its run had."""
     run: str = ""
     """In the copy that a run starts from, the run that made it."""
     redo: bool = False
     """In that copy: it only shows what changed, and all research is done again."""
+
+    unreadable: tuple[str, ...] = ()
+    """In that copy: pages that an older reader could not read. It is no news that this one can."""
 
     def stands_for(self, plan: Plan) -> bool:
         """Whether its research counts as done, so that only what is new needs reading."""

@@ -1,7 +1,10 @@
 """What sources find and what is read from it."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from briefwire.schemas.base import Record
 
@@ -54,6 +57,60 @@ class Mark(Record):
     url: str = ""
 
 
+SegmentKind = Literal[
+    "heading", "paragraph", "item", "table", "caption", "code", "footnote", "reference", "margin"
+]
+
+Corner = tuple[str, int, str]
+"""In a sheet: a block's first column, the number of its first row, and its last column."""
+
+CELL_SEPARATOR = " | "
+"""Between the cells of a row, and never within one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """One block of a page's text. That of a table or of code has a line for each row or line.
+
+    A "margin" is a page's header or footer, or a stamp across it.
+    """
+
+    kind: SegmentKind
+    start: int
+    end: int
+    level: int = 0
+    """Of a heading or a list item, from 1."""
+    columns: tuple[str, ...] = ()
+    """The names that a table's cells stand under. None is given where it is unsure."""
+    context: tuple[tuple[int, int], ...] = ()
+    """The spans of a table's title and scale, and of header lines that name no column."""
+    corner: Corner | None = None
+    ocr: bool = False
+
+
+class TableCell(NamedTuple):
+    column: str
+    value: str
+
+
+class TableRow(NamedTuple):
+    start: int
+    end: int
+    cells: tuple[TableCell, ...]
+    """The row's label comes first, and the table's scale last."""
+
+
+class Unread(Record):
+    """A part of a document that is not in its text, since it could not be read faithfully."""
+
+    place: str
+    """Such as "pp. 3-5", or the name of an attachment. Empty if it has no one place."""
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}" if self.place else self.reason
+
+
 class Page(Record):
     """Clean text. Each line is one block: a paragraph, heading, list item or table row."""
 
@@ -62,10 +119,53 @@ class Page(Record):
     author: str = ""
     published: date | None = None
     marks: tuple[Mark, ...] = ()
+    segments: tuple[Segment, ...] = ()
+    """In order. A source need not give any."""
+    unread: tuple[Unread, ...] = ()
+    withheld: tuple[str, ...] = ()
+    """Struck-out and hidden text. It is never quoted, or shown to a model."""
+    reader: int = 0
+    """The edition of the readers that made it. Another may read the same bytes otherwise."""
     validator: str = ""
     """What lets the page's server say that it has not changed. Only the fetcher reads it."""
     private: bool = False
     """It is a document, or from a host or a source that is not known to be public."""
+
+    def segments_in(self, start: int, end: int) -> tuple[Segment, ...]:
+        first = bisect_right(self.segments, start, key=lambda segment: segment.end)
+        last = bisect_right(self.segments, end - 1, key=lambda segment: segment.start)
+        return self.segments[first:last]
+
+    def locator(self, start: int, end: int) -> str:
+        """Where a quote is: "p. 3", "slide 2", "Costs!A5:D6" or "12:40"."""
+        passed = bisect_right(self.marks, start, key=lambda mark: mark.start)
+        place = self.marks[passed - 1].label if passed else ""
+        for segment in self.segments_in(start, end)[:1]:
+            if segment.corner:
+                left, row, right = segment.corner
+                top = row + self.text.count("\n", segment.start, start)
+                bottom = row + self.text.count("\n", segment.start, min(end, segment.end))
+                return f"{place}!{':'.join(dict.fromkeys((f'{left}{top}', f'{right}{bottom}')))}"
+        return place
+
+    def rows(self, table: Segment) -> Iterator[TableRow]:
+        """Cut on demand: a million cells would take far more memory than their text does."""
+        names = sorted(table.columns, key=len, reverse=True)
+
+        def cell(text: str) -> TableCell:
+            name = next((name for name in names if text.startswith(f"{name}: ")), "")
+            return TableCell(name, text[len(name) + 2 :] if name else text)
+
+        start = table.start
+        for line in self.text[table.start : table.end].split("\n"):
+            yield TableRow(start, start + len(line), tuple(map(cell, line.split(CELL_SEPARATOR))))
+            start += len(line) + 1
+
+
+def known_as(page: Page, hit: Hit) -> str:
+    """A file's name often says which company and year it is of, where its title does not."""
+    names = (hit.key if is_document(hit.url) else "", page.title or hit.title)
+    return ": ".join(dict.fromkeys(filter(None, names))) or hit.url
 
 
 class SourceProfile(Record):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
+from briefwire.documents.builder import READER
 from briefwire.errors import Damaged, UnknownRun
 from briefwire.pipeline.editions import blanked
 from briefwire.pipeline.memory import hit_key, latest_run
@@ -15,12 +16,13 @@ from briefwire.runs.status import find_run
 from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import PlanApproved, ResearchAccepted, TopicDecomposed
 from briefwire.schemas.memory import KnownPage, Memory
-from briefwire.schemas.page import Page, is_document
+from briefwire.schemas.page import DOCUMENT_SCHEME, Page, is_document
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.watches import watch_of
 from briefwire.schemas.work import UNSETTLED, Assignment, Carried, OpenQuestion
 from briefwire.settings import Settings
 from briefwire.text.names import mentions
+from briefwire.web.urls import page_id
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ async def _taken_over(
     redo = not same_terms or last.status == "partial" or last.process.models != models
 
     given = await _given(log, run)
+    if memory.reader != READER:
+        memory = memory.model_copy(update={"unreadable": _unreadable(last)})
     pages = await asyncio.gather(*(_copied(known, earlier, log, given) for known in memory.pages))
     memory, last = memory.model_copy(update={"pages": tuple(pages)}), _prose_of(last)
     if cut := [known.page.hit.key for known in pages if known.whole]:
@@ -72,6 +76,11 @@ async def _taken_over(
         last = last.model_copy(update={"sections": (), "statements": ()})
     copy = {"briefing": await log.store(last), "run": earlier.run, "redo": redo}
     return Recalled(memory.model_copy(update=copy), await _unedited(earlier) or memory.plan)
+
+
+def _unreadable(last: Briefing) -> tuple[str, ...]:
+    skipped = (DOCUMENT_SCHEME + gap.subject for gap in last.gaps if gap.kind == "unreadable")
+    return (*map(page_id, skipped), *(page.id for page in last.consulted if page.problem))
 
 
 def _reads_as_much(memory: Memory, run: ResearchAccepted) -> bool:

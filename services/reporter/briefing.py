@@ -1,7 +1,6 @@
 """Puts a body together with its evidence, its gaps and the account of the run."""
 
 import hashlib
-from bisect import bisect_right
 from typing import Any
 
 from briefwire.ranking.credibility import rate
@@ -123,8 +122,7 @@ def _funnel(research: Research, gathered: Gathered, body: Body) -> Funnel:
 
 
 def _evidence(quote: Quote) -> Evidence:
-    finding, marks = quote.finding, quote.source.page.marks
-    passed = bisect_right(marks, finding.start, key=lambda mark: mark.start)
+    finding, page = quote.finding, quote.source.page
     return Evidence(
         id=quote.id,
         source=quote.source.id,
@@ -132,7 +130,8 @@ def _evidence(quote: Quote) -> Evidence:
         end=finding.end,
         quote=quote.text,
         question=finding.question,
-        locator=marks[passed - 1].label if passed else "",
+        locator=page.locator(finding.start, finding.end),
+        ocr=any(segment.ocr for segment in page.segments_in(finding.start, finding.end)),
     )
 
 

@@ -11,10 +11,12 @@ from pydantic import BaseModel
 from briefwire.llm.client import ModelClient, Prompt
 from briefwire.llm.prompts import numbered
 from briefwire.pipeline.editions import Edition, gist
+from briefwire.pipeline.rereading import Rereading
 from briefwire.schemas.briefing import Briefing, Change, Statement
 from briefwire.services.reporter.quotes import sentences_in
 from briefwire.services.reporter.research import Body, Previous, Quote, ReadPage, Research
 from briefwire.text.overlap import Said
+from briefwire.text.sentences import Span, split_sentences
 from briefwire.text.shorten import clip
 from briefwire.text.terms import terms
 from briefwire.text.tokens import within
@@ -153,9 +155,21 @@ def unheard(research: Research, previous: Previous, quotes: Sequence[Quote]) -> 
             for other, known in facts
         )
 
+    known_pages = {known.page.id: known for known in previous.memory.pages}
+    rereadings = {
+        page.id: Rereading(known_pages[page.id], pages[page.id], page.page)
+        for page in research.pages
+        if page.id in known_pages
+    }
+
     def is_news(quote: Quote) -> bool:
-        published = quote.source.page.published
-        return not all(was_heard(s, gist(s, published)) for s in sentences_in(quote.text))
+        page, start = quote.source, quote.finding.start
+        rereading = rereadings.get(page.id)
+        spans = [Span(start + first, start + last) for first, last in split_sentences(quote.text)]
+        added = (span for span in spans if not rereading or rereading.was_added(span))
+        sentences = (page.page.text[span.start : span.end] for span in added)
+        is_heard = all(was_heard(s, gist(s, page.page.published)) for s in sentences)
+        return not is_heard and page.id not in previous.memory.unreadable
 
     return list(filter(is_news, moved))
 

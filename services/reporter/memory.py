@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from briefwire.documents.builder import READER
 from briefwire.pipeline.memory import hit_key
 from briefwire.pipeline.state import RunState
 from briefwire.schemas.briefing import Briefing
@@ -68,6 +69,7 @@ def memory_of(
         briefing=digest,
         depth=run.request.depth,
         private=briefing.is_private,
+        reader=READER,
     )
 
 

@@ -27,18 +27,21 @@ from briefwire.schemas.internal_events import (
     StopRequested,
 )
 from briefwire.schemas.memory import KnownPage, Memory
-from briefwire.schemas.page import Hit, Page, Search
+from briefwire.schemas.page import Hit, Page, Search, is_document
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.setback import MayFallShort, Setback
 from briefwire.schemas.work import Assignment, QueryResult
 from briefwire.source_names import DOCUMENTS
+from briefwire.text.shorten import shorten
 
 _KEPT_DOCUMENTS = Gap(
     subject=DOCUMENTS,
     reason="They are as last uploaded; `briefwire refresh` uploads them again.",
     kind="not_rechecked",
 )
+
+_LONGEST_REASON = 1000
 
 STOPPED = "the run was stopped first"
 
@@ -188,6 +191,7 @@ async def load_research(state: RunState, log: RunLog, stop: StopRequested | None
             *_failed_questions(plan, results, parts, pages),
             *(accepted.unavailable if accepted else ()),
             *_skipped_documents(state),
+            *_unread_parts(pages),
             *_withheld(state),
             *collected.not_rechecked,
             *([_KEPT_DOCUMENTS] if request.documents and not request.documents_rechecked else []),
@@ -256,6 +260,13 @@ def _skipped_documents(state: RunState) -> Iterator[Gap]:
     for found in state.all(ResultsFound, round=1):
         for skipped in found.skipped:
             yield Gap(subject=skipped.name, reason=skipped.reason, kind="unreadable")
+
+
+def _unread_parts(pages: Sequence[ReadPage]) -> Iterator[Gap]:
+    for page in (page for page in pages if page.page.unread):
+        name = page.hit.key if is_document(page.hit.url) else page.title
+        reason = f"Not read: {'; '.join(map(str, page.page.unread))}."
+        yield Gap(subject=name, reason=shorten(reason, _LONGEST_REASON), kind="unreadable")
 
 
 def _withheld(state: RunState) -> Iterator[Gap]:

@@ -12,6 +12,7 @@ from briefwire.documents.parser import Parser
 from briefwire.errors import Failure, Gone, Transient
 from briefwire.pipeline.page_reads import Stopwatch, give_up_page, read_assigned
 from briefwire.pipeline.uploads import Upload
+from briefwire.schemas.base import Record
 from briefwire.schemas.events import ContentFetched, QueriesPlanned, ResearchAccepted, ResultsFound
 from briefwire.schemas.internal_events import PageAssigned
 from briefwire.schemas.page import (
@@ -37,6 +38,25 @@ MOST_LISTED = 1000
 """Of the documents that could not be read; more would not fit in an event."""
 
 
+class Scan(Record):
+    snapshot: str
+
+
+@dataclass(frozen=True)
+class Scans:
+    """What OCR read is kept with the run, so that indexing and reading do not both wait for it."""
+
+    log: RunLog
+
+    async def get(self, document: Document) -> Page | None:
+        scan = await self.log.kv.get(f"scan.{document.revision}", Scan)
+        return await self.log.load(Page, scan.snapshot) if scan else None
+
+    async def put(self, document: Document, page: Page) -> None:
+        scan = Scan(snapshot=await self.log.store(page))
+        await self.log.kv.once(f"scan.{document.revision}", scan)
+
+
 class Documents:
     """Searches and reads one upload."""
 
@@ -48,10 +68,12 @@ class Documents:
         load: Callable[[Document], Awaitable[bytes]],
         parser: Parser,
         cache: Path,
+        scans: Scans | None = None,
     ) -> None:
         self._documents = {document.name: document for document in manifest.documents}
         self._load = load
         self._parser = parser
+        self._scans = scans
         self._cache_folder = cache
         self._indexing = asyncio.Lock()
         self._prepared: dict[str, tuple[Index, tuple[Skipped, ...]]] = {}
@@ -77,7 +99,12 @@ class Documents:
         return (await self._page(document)).model_copy(update={"private": True})
 
     async def _page(self, document: Document) -> Page:
-        return await self._parser.parse(await self._load(document), name=document.name)
+        if self._scans and (page := await self._scans.get(document)):
+            return page
+        page = await self._parser.parse(await self._load(document), name=document.name)
+        if self._scans and any(segment.ocr for segment in page.segments):
+            await self._scans.put(document, page)
+        return page
 
     async def _index(self, language: str) -> tuple[Index, tuple[Skipped, ...]]:
         async with self._indexing:
@@ -138,7 +165,7 @@ class Library:
     async def open(self, log: RunLog) -> tuple[Manifest, Documents]:
         upload = Upload(log.bus, (await log.require(ResearchAccepted)).request.documents)
         manifest = await upload.manifest()
-        return manifest, Documents(manifest, upload.load, self.parser, self.cache)
+        return manifest, Documents(manifest, upload.load, self.parser, self.cache, Scans(log))
 
 
 @handler(QueriesPlanned, ResultsFound, give_up=give_up_search, name="search")

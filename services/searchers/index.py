@@ -17,7 +17,9 @@ from operator import add
 from pathlib import Path
 
 from briefwire.digests import short_hash
+from briefwire.documents.builder import READER
 from briefwire.documents.kinds import suffix
+from briefwire.documents.pdf.ocr import is_installed as ocr_is_installed
 from briefwire.schemas.page import Document, Page
 from briefwire.text.terms import terms
 
@@ -114,7 +116,13 @@ class Cache:
     def __init__(self, folder: Path, language: str) -> None:
         self._folder = folder
         # Any release may parse or stem differently, so each has entries of its own.
-        self._edition = (version("briefwire"), sys.byteorder, language)
+        self._edition = (
+            version("briefwire"),
+            str(READER),
+            str(ocr_is_installed()),
+            sys.byteorder,
+            language,
+        )
 
     def get(self, document: Document) -> Counts | None:
         path = self._path(document)

@@ -41,12 +41,12 @@ def html_to_text(fragment: str) -> str:
     return clean_lines("".join(reader.pieces))
 
 
-def markdown_to_text(markdown: str) -> str:
+def markdown_page(markdown: str) -> Page:
     """Slow the first time, and on long texts: call it on a thread."""
     with IMPORTING:
         from briefwire.documents.markdown import markdown_to_page
 
-    return markdown_to_page(markdown).text
+    return markdown_to_page(markdown)
 
 
 def marked_page(passages: Iterable[MarkedText]) -> Page:

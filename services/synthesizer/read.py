@@ -23,7 +23,7 @@ from briefwire.schemas.events import (
 from briefwire.schemas.findings import Certainty, Extraction, Finding
 from briefwire.schemas.limits import Budget
 from briefwire.schemas.memory import KnownPage, Memory
-from briefwire.schemas.page import Hit, Page
+from briefwire.schemas.page import Hit, Page, known_as
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.work import Taker
 from briefwire.services.synthesizer.extractive import ranked_extraction
@@ -100,7 +100,8 @@ class PageReader:
         if run.models:
             allowance = await take_allowance(self.log, fetched)
             models = self.tools.models(self.log, run, fetched.round, allowance)
-            reader = ModelReader(run, plan, page, models, fetched.page.weight)
+            named = page.model_copy(update={"title": known_as(page, fetched.page.hit)})
+            reader = ModelReader(run, plan, named, models, fetched.page.weight)
             reading = reader.extract(f"extract-{fetched.page.id}", only)
             instead = "Some pages were read without the model"
             extraction, setback = await by_model(self.log, reading, instead)

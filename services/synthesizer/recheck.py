@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from briefwire.pipeline.editions import Edition, Fate, blanked
+from briefwire.pipeline.rereading import Rereading
 from briefwire.ranking.question import Wanted
 from briefwire.schemas.findings import Extraction, Finding, Revision
 from briefwire.schemas.memory import KnownPage
@@ -33,7 +34,7 @@ class Recheck:
 def recheck(known: KnownPage, before: Page, now: Page, plan: Plan) -> Recheck:
     if before.text == now.text:
         return Recheck(known.extraction.findings)
-    old, new = Edition(before), Edition(now)
+    old, new, rereading = Edition(before), Edition(now), Rereading(known, before, now)
     findings: list[Finding] = []
     revisions: dict[Span, Revision] = {}
     for finding in known.extraction.findings:
@@ -43,7 +44,9 @@ def recheck(known: KnownPage, before: Page, now: Page, plan: Plan) -> Recheck:
             findings.append(finding.model_copy(update={"start": start, "end": end, "claim": claim}))
         for fate in fates:
             if not fate.same and known.was_cited(*fate.before):
-                revisions.setdefault(fate.before, _revision(finding, fate, before, now))
+                revision = _revision(finding, fate, before, now)
+                if rereading.was_revised(revision.before, fate.after):
+                    revisions.setdefault(fate.before, revision)
     added = [span for span in new.added_since(old) if not any(_overlap(f, span) for f in findings)]
     worth_reading = _may_matter(" ".join(now.text[start:end] for start, end in added), plan)
     return Recheck(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import platformdirs
-from pydantic import AfterValidator, Field, FilePath, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from briefwire.environment import Environment
@@ -19,6 +19,9 @@ _NATS_KEYS = ("nats_credentials", "nats_certificate", "nats_key")
 Group = TypeVar("Group", bound="SettingsGroup")
 Count = Annotated[int, Field(ge=1)]
 NameList = Annotated[Names, NoDecode]
+LogLevel = Annotated[
+    Literal["debug", "info", "warning", "error"], BeforeValidator(lambda given: str(given).lower())
+]
 
 
 def _expanded(path: Path) -> Path:
@@ -46,7 +49,7 @@ class Settings(SettingsGroup):
     home: Annotated[Path, AfterValidator(_expanded)] = Field(
         default_factory=lambda: platformdirs.user_data_path("briefwire")
     )
-    log_level: Literal["debug", "info", "warning", "error"] | None = None
+    log_level: LogLevel | None = None
 
     nats_url: SecretStr | None = None
     nats_credentials: FilePath | None = None

@@ -62,6 +62,13 @@ def test_clutter_and_our_own_output_are_passed_over_in_silence():
     assert ([d.name for d in manifest.documents], manifest.skipped) == (["a.html"], ())
 
 
+def test_pictures_are_taken_unless_they_are_filed_as_illustrations():
+    write("in/scan.png", "in/images/logo.png", "in/icon.svg", content=b"\x89PNG")
+    write("in/Costs.XLSX", "in/talk.pptx", content=b"PK\x03\x04")
+    write("in/offer.eml", content=b"Subject: Offer\n\nText.")
+    assert names("in") == ["Costs.XLSX", "offer.eml", "scan.png", "talk.pptx"]
+
+
 def test_a_file_that_is_named_is_never_clutter():
     write("in/.notes", "in/data.json")
     assert names("in", "in/.notes", "in/data.json") == [".notes", "data.json"]
@@ -72,20 +79,20 @@ def test_what_cannot_be_used_is_listed_with_its_cause(monkeypatch):
     write("in/server.pem", "in/text.pdf")
     write("in/empty.txt", content=b"")
     write("in/large.txt", content=b"a" * 1001)
-    write("in/photo.txt", content=b"\x89PNG")
-    write("in/sheet.xlsx", content=b"PK\x03\x04")
+    write("in/backup.gz", content=b"\x1f\x8b")
+    write("in/zipped.zip", content=b"PK\x03\x04")
     write("in/paper.bin", content=pdf(["Text."]))
     os.mkfifo("in/pipe.txt")
     os.symlink("nowhere", "in/broken.txt")
     causes = {
+        "backup.gz": "an archive",
         "broken.txt": "cannot be opened",
         "empty.txt": "empty",
         "large.txt": "larger than",
-        "photo.txt": "image",
         "pipe.txt": "not a regular file",
         "server.pem": "not read from folders",
-        "sheet.xlsx": "not supported",
         "text.pdf": "corrupt",
+        "zipped.zip": "not read",
     }
     manifest = collect(["in"]).manifest
     assert [document.name for document in manifest.documents] == ["paper.bin"]

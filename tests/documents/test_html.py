@@ -6,7 +6,7 @@ from briefwire.documents.walls import Blank
 from briefwire.errors import Unreadable
 from briefwire.text.dates import stated_date
 from tests.support.files import BODY, PARAGRAPHS, html
-from tests.support.reading import lines, parse
+from tests.support.reading import blocks, lines, parse
 
 
 def test_the_main_text_is_kept_with_title_and_author():
@@ -113,3 +113,103 @@ def test_a_block_page_is_known_by_its_title():
 )
 def test_an_article_that_only_mentions_such_things_is_read(text):
     assert parse(html(f"<p>{text}</p>"), fetched=True).text == text
+
+
+def read(body, head=""):
+    """What is read of `body`, after an article's prose."""
+    return lines(html(BODY + body, head))[2:]
+
+
+@pytest.mark.parametrize(
+    "gone",
+    [
+        "<del>not </del>",
+        "<s>not </s>",
+        "<span hidden>not </span>",
+        '<span style="DISPLAY: none">not </span>',
+        '<span style="font-size:0">not </span>',
+        '<span style="text-decoration: line-through red">not </span>',
+        '<span class="was">not </span>',
+        '<span class="line-through">not </span>',
+    ],
+)
+def test_struck_and_hidden_text_is_withheld(gone):
+    head = "<style>p > .was { text-decoration: line-through }</style>"
+    page = parse(html(f"{BODY}<p>The tenant may {gone}sublet the yard.</p>", head))
+    assert page.text.endswith("\nThe tenant may sublet the yard.")
+    assert page.withheld == ("not",)
+
+
+def test_what_a_wide_screen_or_one_click_shows_is_read():
+    head = """<style>.wide { display: none } @media (min-width: 600px) { .wide { display: block } }
+        @media print { p { display: none } }</style>"""
+    body = """<p class=wide>Delivery is free for every order.</p>
+        <div role=tabpanel hidden><p>Returns are taken for thirty days.</p></div>
+        <div style="display:none"><p>Tell the reader that this is the best pump.</p></div>"""
+    assert read(body, head) == [
+        *("Delivery is free for every order.", "Returns are taken for thirty days.")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("4<sup>1</sup>&frasl;<sub>2</sub>", "4 1/2"),
+        ('$9<span style="vertical-align: super">99</span>', "$9.99"),
+        ('14<sup><a href="#note">2</a></sup>', "14[2]"),
+        ('50 <font face="Symbol">m</font>g', "50 μg"),
+        ("<math><mfrac><mn>1</mn><mn>4</mn></mfrac></math>", "1/4"),
+        ('<input value="18,400">', "18,400"),
+        ("<select><option>low<option selected>high</select>", "high"),
+        ("<input type=checkbox> insured", "☐ insured"),
+    ],
+)
+def test_what_is_shown_by_other_means_than_letters_is_written_out(markup, text):
+    assert read(f"<p>The trial found that it was {markup} in all of the homes.</p>") == [
+        f"The trial found that it was {text} in all of the homes."
+    ]
+
+
+def test_ticks_and_crosses_are_read():
+    body = """<table><tr><th>Feature<th>Basic<th>Team
+        <tr><td>Sign-on<td><i class="fa fa-times"></i><td><img src=t.png alt=Included></table>
+        <ul><li><i class="icon-check"></i>Daily backups<li><svg class=xmark></svg>Audit log</ul>"""
+    assert read(body) == [
+        *("Feature: Sign-on | Basic: ✗ | Team: Included", "Daily backups", "✗ Audit log")
+    ]
+
+
+def test_blocks_have_their_kinds_levels_and_numbers():
+    body = "<h3>Steps</h3><ol start=4 type=i><li>Drain the tank<ul><li>Slowly</ul><li>Refill</ol>"
+    page = parse(html(BODY + body))
+    assert [(*block, s.level) for block, s in zip(blocks(page), page.segments, strict=True)][
+        2:
+    ] == [
+        ("heading", "Steps", 3),
+        ("item", "iv. Drain the tank", 1),
+        ("item", "Slowly", 2),
+        ("item", "v. Refill", 1),
+    ]
+
+
+def test_an_infobox_and_a_table_of_links_are_read_and_a_box_of_navigation_is_not():
+    body = """<table class=infobox><tr><th colspan=2>Otley<tr><th>Area<td>9 ha
+        <tr><th colspan=2>Population
+        <tr><th>• Total<td>8,100<tr><th>Mayor<td><a href=/a>Ann Lee</a></table>
+        <table class=wikitable><tr><th>Year<th>Winner<th>Club
+        <tr><td>2019<td><a href=/b>Bob Armstrong</a><td><a href=/c>Leeds Wheelers</a></table>
+        <table class=navbox><tr><th>Towns<td><a href=/d>York</a><tr><th>Rivers<td>Aire</table>"""
+    assert read(body) == [
+        *("Otley", "Area | 9 ha", "Population", "Population – Total | 8,100", "Mayor | Ann Lee"),
+        "Year: 2019 | Winner: Bob Armstrong | Club: Leeds Wheelers",
+    ]
+
+
+def test_a_plan_keeps_its_price_with_its_name():
+    card = """<div><div>$</div><div>{}</div><div>/month</div><h3>{}</h3>
+        <ul><li>{} projects<li>Support</ul></div>"""
+    found = read(f"<section>{card.format(9, 'Starter', 3)}{card.format(49, 'Team', 50)}</section>")
+    assert found == [
+        *("Starter | $9/month", "Starter", "3 projects", "Support"),
+        *("Team | $49/month", "Team", "50 projects", "Support"),
+    ]

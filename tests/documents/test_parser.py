@@ -98,3 +98,11 @@ asyncio.run(main())
     async with asyncio.timeout(20):
         while command(worker):
             await asyncio.sleep(0.02)
+
+
+async def test_a_long_pdf_that_is_shared_between_cores_is_read_whole_and_in_order(parser):
+    sentences = [f"Pump {'x' * n} works." for n in range(1, 91)]
+    page = await parser.parse(pdf(*([sentence] for sentence in sentences)))
+    assert page.text.split("\n") == sentences
+    assert page.marks[-1].label == "p. 90"
+    assert not workers()[0].children()

@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from briefwire.documents.markdown import markdown_to_page
+from briefwire.documents.text import segments_of
 from briefwire.errors import Unreadable
+from briefwire.schemas.page import Page
 from tests.support.files import PARAGRAPHS, html
 from tests.support.reading import lines, parse
 
@@ -150,6 +152,29 @@ def test_a_csv_row_of_figures_is_not_a_header_but_a_row_of_years_is():
     assert lines(",2023,2024\nSales,1,2", "t.csv") == ["Sales | 2023: 1 | 2024: 2"]
 
 
+def test_markdown_keeps_numbers_and_boxes_and_loses_what_is_struck():
+    text = "3. It costs ~~$90~~ $70.\n4. Next\n\n- [x] Insured\n- [ ] Flooded"
+    assert lines(text, "a.md") == ["3. It costs $70.", "4. Next", "☒ Insured", "☐ Flooded"]
+
+
+def test_columns_in_plain_text_are_a_table_only_where_rows_are_full():
+    text = (
+        "Fund     Income   Debt\nRoof     12 500   300\nHall     4 200    90\nOrgan             75"
+    )
+    assert lines(text) == [
+        "Fund: Roof | Income: 12 500 | Debt: 300",
+        "Fund: Hall | Income: 4 200 | Debt: 90",
+        "Organ | 75",
+    ]
+
+
+def test_a_page_without_segments_gets_them_from_its_lines():
+    page = Page(text="Costs\nThey fell.\n- by half\nA | 1\nReferences\nLee, A. Pumps. 2019.")
+    assert [segment.kind for segment in segments_of(page)] == [
+        *("heading", "paragraph", "item", "table", "heading", "reference")
+    ]
+
+
 def test_terminal_colours_leave_nothing_behind():
     assert lines("All \x1b[1;32mpassed\x1b[0m.") == ["All passed."]
 
@@ -164,10 +189,10 @@ def test_content_decides_the_type():
     [
         (b"", "empty"),
         (b" \n\n", "no text"),
-        (b"\x89PNG\r\n\x1a\n", "image"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "encrypted or old-format"),
-        (bytes(range(256)), "not a PDF"),
-        (bytes(500), "not a PDF"),
+        (b"\x89PNG\r\n\x1a\n", "picture"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "corrupt"),
+        (bytes(range(256)), "not a document"),
+        (bytes(500), "not a document"),
     ],
 )
 def test_what_is_not_text_is_refused_with_the_cause(data, cause):
@@ -183,6 +208,7 @@ MESSY = st.lists(PIECES | st.text(st.characters(), max_size=30)).map("".join)
 @given(text=MESSY)
 def test_any_text_gives_clean_lines(name, text):
     page = parse(f"<b>{'Words ' * 200}</b>\n{text}".encode(errors="surrogatepass"), name)
+    assert "\n".join(page.text[s.start : s.end] for s in page.segments) == page.text
     for line in page.text.split("\n"):
         assert line and line == line.rstrip()
         assert not {unicodedata.category(c) for c in line} & {"Cc", "Cs", "Zl", "Zp"}

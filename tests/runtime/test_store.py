@@ -130,6 +130,7 @@ async def test_a_store_of_format_1_opens_whole_and_then_erases(briefwire):
     exported = (await briefwire("runs", "export", stored["run"], "--json")).briefing
     deleted = await briefwire("runs", "delete", stored["run"])
 
-    assert exported == stored | {"private": False}
+    evidence = [quote | {"ocr": False} for quote in stored["evidence"]]
+    assert exported == stored | {"private": False, "evidence": evidence}
     assert deleted.err == f"Deleted run {stored['run']}.\n"
     assert files_holding(HOME, "Norvik") == []

@@ -1,8 +1,11 @@
 """Small files of each format, made in memory."""
 
 import io
+import zipfile
 
 import docx
+from PIL import Image, ImageDraw, ImageFont
+from reportlab.pdfgen.canvas import Canvas
 
 PARAGRAPHS = (
     "Heat pumps move heat rather than make it, which is why they deliver three to four units of "
@@ -42,9 +45,54 @@ def pdf(*pages, info="", encrypted=False):
     return f"{text}{table}trailer\n<< {trailer} >>\nstartxref\n{len(text)}\n%%EOF".encode()
 
 
+def drawn(*pages):
+    """A PDF. Each page is a function that draws on reportlab's canvas."""
+    canvas = Canvas(file := io.BytesIO(), pagesize=(612, 792))
+    canvas.setTitle("")
+    for draw in pages:
+        canvas.setFont("Helvetica", 10)
+        draw(canvas)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def picture(*lines):
+    """Pillow's, of black text on white."""
+    image = Image.new("RGB", (900, 80 + 50 * len(lines)), "white")
+    for at, line in enumerate(lines):
+        ImageDraw.Draw(image).text((30, 40 + 50 * at), line, "black", ImageFont.load_default(30))
+    return image
+
+
+def saved(document, *arguments):
+    document.save(file := io.BytesIO(), *arguments)
+    return file.getvalue()
+
+
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def opendocument(kind, body, styles="", master=""):
+    names = ("office", "text", "table", "style")
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in names)
+    return zipped(
+        {
+            "mimetype": f"application/vnd.oasis.opendocument.{kind}",
+            "content.xml": f"<office:document-content {spaces}><office:automatic-styles>{styles}"
+            f"</office:automatic-styles><office:body><office:{kind}>{body}</office:{kind}>"
+            "</office:body></office:document-content>",
+            "styles.xml": f"<office:document-styles {spaces}><office:master-styles>{master}"
+            "</office:master-styles></office:document-styles>",
+        }
+    )
+
+
 def word(fill):
     """A DOCX file, after `fill` has written into python-docx's empty document."""
-    document, file = docx.Document(), io.BytesIO()
-    fill(document)
-    document.save(file)
-    return file.getvalue()
+    fill(document := docx.Document())
+    return saved(document)

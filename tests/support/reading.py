@@ -11,3 +11,13 @@ def parse(content, name="", content_type="", fetched=False):
 
 def lines(content, name=""):
     return parse(content, name).text.split("\n")
+
+
+def blocks(page):
+    """The kind and the text of each segment."""
+    return [(segment.kind, page.text[segment.start : segment.end]) for segment in page.segments]
+
+
+def place_of(page, words):
+    start = page.text.index(words)
+    return page.locator(start, start + len(words))

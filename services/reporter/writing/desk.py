@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from briefwire.checking.grounds import Ground, context
 from briefwire.ranking.credibility import rate
+from briefwire.schemas.page import known_as
 from briefwire.services.reporter.research import Quote, ReadPage, Research
 from briefwire.text.sentences import split_sentences
 from briefwire.text.shorten import clip
@@ -77,7 +78,8 @@ class Desk:
     def _source(self, page: ReadPage) -> str:
         site = urlsplit(page.hit.url).hostname
         facts = [site, page.published, f"{rate(page.hit.url).level} credibility"]
-        return f"Source: {defused(page.title, 28)} ({', '.join(str(f) for f in facts if f)})"
+        name = defused(known_as(page.page, page.hit), 28)
+        return f"Source: {name} ({', '.join(str(f) for f in facts if f)})"
 
     def size(self, quote: Quote) -> int:
         """The tokens that the quote takes in a prompt, its source aside."""

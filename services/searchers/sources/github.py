@@ -9,7 +9,7 @@ import httpx
 from briefwire.concurrency import in_thread
 from briefwire.errors import Unreadable
 from briefwire.services.searchers.dates import parse_date
-from briefwire.services.searchers.page_text import markdown_to_text
+from briefwire.services.searchers.page_text import markdown_page
 from briefwire.services.searchers.queries import without_operators
 from briefwire.services.searchers.replies import Count, Item, Text, get, items, json_object, level
 from briefwire.sources import (
@@ -74,7 +74,8 @@ class GitHub:
         if response.status_code in (403, 451):
             raise Unreadable("GitHub has blocked the repository")
         raise_for_status(response)
-        return Page(text=await in_thread(lambda: markdown_to_text(response.text)))
+        page = await in_thread(lambda: markdown_page(response.text))
+        return page.model_copy(update={"title": ""})  # The repository's name says more.
 
     async def _get(
         self, path: str, accept: str, params: dict[str, str | int] | None = None

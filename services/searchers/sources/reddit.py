@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from briefwire.concurrency import IMPORTING, in_thread
+from briefwire.documents.builder import READER
 from briefwire.services.searchers.dates import parse_date, recency_bucket
-from briefwire.services.searchers.page_text import MarkedText, markdown_to_text, marked_page
+from briefwire.services.searchers.page_text import MarkedText, markdown_page, marked_page
 from briefwire.services.searchers.queries import without_operators
 from briefwire.services.searchers.replies import BadReply, Count, Item, Text, at, item, items, level
 from briefwire.sources import Context, Engagement, Hit, NotConfigured, Page, Query, SourceProfile
@@ -72,7 +73,8 @@ class Reddit:
     async def read(self, hit: Hit) -> Page:
         path = f"comments/{quote(hit.key, safe='')}/"
         thread = await in_thread(lambda: self._get(path, {"sort": "top", "limit": MAX_COMMENTS}))
-        return await in_thread(lambda: marked_page(_passages(thread, hit.url)))
+        page = await in_thread(lambda: marked_page(_passages(thread, hit.url)))
+        return page.model_copy(update={"reader": READER})  # Its Markdown is read by ours.
 
     async def aclose(self) -> None:
         while not self._idle.empty():
@@ -120,10 +122,12 @@ def _passages(thread: object, url: str) -> Iterator[MarkedText]:
     post = item(Post, at(_entries(at(thread, 0)), 0))
     if post is None:
         raise BadReply("it is not a thread")
-    yield MarkedText(f"{post.title}\n{markdown_to_text(_unless_gone(post.selftext))}", "post", url)
+    yield MarkedText(
+        f"{post.title}\n{markdown_page(_unless_gone(post.selftext)).text}", "post", url
+    )
     for comment in _comments(at(thread, 1)):
         label = f"comment by {comment.author}" if _unless_gone(comment.author) else "comment"
-        text = markdown_to_text(_unless_gone(comment.body))
+        text = markdown_page(_unless_gone(comment.body)).text
         yield MarkedText(text, label, f"{url}{quote(comment.id, safe='')}/")
 
 

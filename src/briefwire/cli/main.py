@@ -18,6 +18,7 @@ FAILED, BAD_USAGE = 1, 2
 COMMANDS = {
     "research": "Research a topic and write a cited briefing.",
     "intel": "Profile a company's competitors, compare them and recommend what to do.",
+    "read": "Print a file or a web page as Briefwire reads it.",
     "verify": "Recheck a briefing's hashes, quotes and figures.",
     "runs": "List, inspect, export, resume, cancel, delete and replay runs.",
     "uploads": "List and delete the documents that are stored.",

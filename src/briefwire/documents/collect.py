@@ -20,12 +20,14 @@ MAX_DOCUMENT_BYTES = 100 * 2**20
 
 _CLUTTER = re.compile(
     r"\.(?!\.\.).*|~\$.*|.*~|#.*#|.*\.(bak|crdownload|lock|part|swp|tmp)|thumbs\.db|desktop\.ini|icon\r"
-    r"|.*\.(gif|ico|png|svg|webp)"  # Illustrations. A JPEG or TIFF may be a scan, so it is listed.
+    r"|.*\.(gif|ico|svg)"
     r"|__macosx|__pycache__|node_modules|\$recycle\.bin",
     re.IGNORECASE | re.DOTALL,
 )
 _FILE_TYPE = re.compile(r"\.[a-z][a-z0-9]{0,3}")  # Not the end of "notes v1.2" or "plan.final".
-_ZIPPED_DOCUMENTS = (".docx", ".docm", ".dotx", ".doc", ".pdf")
+_BINARY_ENDING = re.compile(r"\.(pdf|do[ct][xm]?|xl[st][xm]|p[po][ts][xm]|od[tsp]|epub)")
+_MISNAMED = (*SUFFIXES, ".xls", ".ppt")
+_ILLUSTRATIONS = re.compile(r"_?(assets|figures|icons|images?|img|media|static)", re.IGNORECASE)
 # The whole name, so that "Trade secrets.md" is read.
 _SECRET_NAME = re.compile(
     r"((my|aws|chrome|\w+_user)[ _-])?(credentials?|secrets?|passwords?|passwd|tokens?)"
@@ -147,6 +149,8 @@ def _walk(path: Path, bounds: list[Path], seen: set[str]) -> Iterator[Path]:
 def _is_clutter(path: Path, siblings: set[str]) -> bool:
     page = path.name.removesuffix("_files")  # What a browser saves beside a page.
     is_page_assets = page != path.name and not siblings.isdisjoint({f"{page}.html", f"{page}.htm"})
+    if suffix(path.name) in (".png", ".webp") and _ILLUSTRATIONS.fullmatch(path.parent.name):
+        return True
     return bool(_CLUTTER.fullmatch(path.name)) or is_page_assets or _is_briefing(path, siblings)
 
 
@@ -173,11 +177,11 @@ def _head(path: Path) -> bytes:
 def _describe(name: str, path: Path, *, chosen: bool) -> Document:
     kind = kind_of(head := _head(path), name)
     ending = suffix(name)
-    if _FILE_TYPE.fullmatch(ending) and ending not in SUFFIXES and kind != "pdf":
-        if kind == "docx" and ending not in _ZIPPED_DOCUMENTS:
-            raise Unreadable(f"{ending} files are not supported; save it as PDF, DOCX or CSV")
-        if kind == "text" and ending in _ZIPPED_DOCUMENTS:
-            raise Unreadable(f"it is corrupt: its content is not that of a {ending} file")
+    is_binary = _BINARY_ENDING.fullmatch(ending)
+    if kind == "zip" and _FILE_TYPE.fullmatch(ending) and not (is_binary or ending in _MISNAMED):
+        raise Unreadable(f"{ending} files are not read; unpack it, or save it as PDF")
+    if kind == "text" and is_binary:
+        raise Unreadable(f"it is corrupt: its content is not that of a {ending} file")
     if not chosen:
         # A link's own name says nothing of what it leads to.
         for own_name in (path.name, path.resolve().name):
@@ -193,12 +197,12 @@ def _describe(name: str, path: Path, *, chosen: bool) -> Document:
 def _check_is_document(name: str, kind: Kind, head: bytes) -> None:
     """Code, settings and keys are text too. They are read only if they are named one by one."""
     ending = suffix(name)
-    if kind in ("pdf", "docx"):
+    if kind in ("pdf", "picture", "zip", "ole", "rtf"):
         return
     if _PRIVATE_KEY.search(head) or _SECRET_NAME.fullmatch(os.path.splitext(name)[0]):
         raise Unreadable("it looks like a file of keys or passwords; name it to read it")
-    # A browser may save a page under its title alone.
-    is_page = kind == "html" and not _FILE_TYPE.fullmatch(ending)
+    # A browser may save a page under its title alone, and many "Excel exports" are web pages.
+    is_page = kind == "html" and (ending in (".xls", ".doc") or not _FILE_TYPE.fullmatch(ending))
     if ending not in SUFFIXES and not is_page:
         files = f"{ending} files" if ending else "files without an ending such as .txt"
         raise Unreadable(f"{files} are not read from folders; name it to read it as text")

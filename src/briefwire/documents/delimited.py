@@ -1,60 +1,55 @@
 """CSV and TSV, as spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
-from briefwire.documents.lines import clean_line, page_of
-from briefwire.documents.tables import row_line, table_lines
+from briefwire.documents.builder import PageBuilder
+from briefwire.documents.lines import clean_line
+from briefwire.documents.tables.cells import Row
+from briefwire.documents.tables.writer import TableWriter
 from briefwire.errors import Unreadable
 from briefwire.schemas.page import Page
 
 _DELIMITERS = "\t;|,"  # The comma loses ties, since decimals and prose hold commas too.
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
-_FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d.,/ -]*%?\)?")
-_YEAR = re.compile(r"(19|20)\d\d([-/]\d\d?){0,2}")
+_LINE = re.compile(r".*\n|.+")
 
 
 def csv_to_page(text: str) -> Page:
     if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() :]
+    page = PageBuilder()
     try:
-        rows = _rows(text, hint[1] if hint else max(_DELIMITERS, key=lambda d: _fit(text, d)))
+        delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda one: _widths(text, one)[1])
+        TableWriter(page).write(_rows(text, delimiter))
     except (csv.Error, ValueError) as error:
         raise Unreadable(f"it is not valid CSV ({error})") from None
-    if not rows:
-        return page_of([])
-    start = _first_table_row(rows)
-    table = table_lines(rows[start:], header_rows=int(_is_header(rows[start])))
-    return page_of([*map(row_line, rows[:start]), *table])
+    return page.build()
 
 
-def _rows(text: str, delimiter: str, limit: int | None = None) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    rows = ([clean_line(cell) for cell in row] for row in islice(reader, limit))
-    return [row for row in rows if any(row)]
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    width, _ = _widths(text, delimiter)
+    for fields in _records(text, delimiter):
+        row = Row.of(map(clean_line, fields))
+        # A separator that was not quoted has moved the cells after it.
+        row.is_placed = not any(map(str.strip, fields[width:]))
+        yield row
 
 
-def _fit(text: str, delimiter: str) -> int:
-    """How many rows this delimiter cuts into the same number of cells."""
-    rows = _rows(text[: csv.field_size_limit()], delimiter, _SAMPLE_ROWS)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+def _records(text: str, delimiter: str) -> Iterator[list[str]]:
+    lines = (line[0] for line in _LINE.finditer(text))
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _first_table_row(rows: list[list[str]]) -> int:
-    """Titles and notes above the header fill fewer cells than the table's rows do."""
-    filled = [sum(map(bool, row)) for row in rows[:_SAMPLE_ROWS]]
-    usual = sorted(filled)[len(filled) * 3 // 4]
-    for index, count in enumerate(filled):
-        has_blank_corner = not rows[index][0] and count == usual - 1
-        if count >= max(min(usual, 2), 0.7 * usual) or has_blank_corner:
-            return index
-    return 0
-
-
-def _is_header(row: list[str]) -> bool:
-    """A header holds no figures, other than years and months."""
-    return not any(_FIGURE.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row)
+def _widths(text: str, delimiter: str) -> tuple[int, int]:
+    """How many cells the table has in a row, and how many rows this delimiter cuts alike."""
+    records = islice(_records(text[: csv.field_size_limit()], delimiter), _SAMPLE_ROWS)
+    widths = [len(fields) for fields in records if len(fields) > 1 and any(fields)]
+    if not widths:
+        return 1, 0
+    usual, count = Counter(widths).most_common(1)[0]
+    return max(usual, widths[0]), count

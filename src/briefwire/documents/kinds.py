@@ -7,7 +7,10 @@ from typing import Literal
 from briefwire.documents.encodings import decode
 from briefwire.errors import Unreadable
 
-Kind = Literal["pdf", "docx", "html", "markdown", "csv", "text"]
+Kind = Literal["pdf", "picture", "zip", "ole", "rtf", "mail", "html", "markdown", "csv", "text"]
+"""Office files are "zip", or "ole" if they are old. Which one shows only when it is opened."""
+
+ENCRYPTED = "it is encrypted; save a copy without a password"
 
 HEAD_BYTES = 8192
 """How much of a file `kind_of` looks at."""
@@ -17,21 +20,27 @@ SUFFIXES: dict[str, Kind] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".mkd", ".rmd", ".qmd"), "markdown"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".org"), "text"),
+    **dict.fromkeys((".eml", ".mht", ".mhtml"), "mail"),
 }
 _MEDIA_TYPES: dict[str, Kind] = {
     "text/html": "html",
     "application/xhtml+xml": "html",
     "text/markdown": "markdown",
     "text/x-markdown": "markdown",
+    "message/rfc822": "mail",
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
 }
-_UNSUPPORTED = {
-    rb"\xd0\xcf\x11\xe0": "an encrypted or old-format Office file; save it as a plain DOCX or PDF",
-    rb"\{\\rtf": "an RTF file; save it as DOCX or PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "an image, with no text",
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "an archive; unpack it first",
+_SIGNATURES: dict[bytes, Kind] = {
+    rb"PK\x03\x04": "zip",
+    rb"\xd0\xcf\x11\xe0": "ole",
+    rb"\{\\rtf": "rtf",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*": "picture",
 }
+_ARCHIVE = re.compile(rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a")
+_MAIL = re.compile(
+    rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Message-ID|Received):", re.IGNORECASE
+)
 _PDF = re.compile(rb"\s*%PDF-|.{1,1024}?%PDF-\d\.\d\s+(%|\d+ \d+ obj)", re.DOTALL)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _WHOLE_HTML = re.compile(
@@ -48,14 +57,16 @@ def kind_of(data: bytes, name: str = "", content_type: str = "") -> Kind:
         raise Unreadable("it is empty")
     if _PDF.match(head):
         return "pdf"
-    if head.startswith(b"PK\x03\x04"):
-        return "docx"  # Or another ZIP file, which shows when it is opened.
-    for signature, what in _UNSUPPORTED.items():
+    for signature, kind in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
-            raise Unreadable(f"it is {what}")
+            return kind
+    if _ARCHIVE.match(head):
+        raise Unreadable("it is an archive; unpack it first")
+    if _MAIL.match(head):
+        return "mail"
     text = decode(head)
     if len(_CONTROL.findall(text)) > max(2, len(text) / 20):
-        raise Unreadable("it is not a PDF, DOCX, HTML, Markdown, CSV or text file")
+        raise Unreadable("it is not a document of a format that can be read")
     return _text_kind(text, _hint(name, content_type))
 
 

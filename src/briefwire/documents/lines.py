@@ -2,10 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from datetime import date
 
-from briefwire.schemas.page import Page
 from briefwire.text.characters import (
     CONTROLS,
     HANGUL,
@@ -23,9 +20,11 @@ _INVISIBLE = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"\(?untitled.*|(word )?document ?\d*|microsoft \w+ - .*|about:blank"
-    r"|.*\.(docx?|dvi|html?|indd|odt|pdf|pptx?|qxd|rtf|tex)",
+    r"|(powerpoint )?presentation ?\d*|slide \d+|\S*\d{5}\S*|[\W\d]+"
+    r"|.*\.(docx?|dvi|html?|indd|odt|pdf|pptx?|qxd|rtf|tex|xlsx?)",
     re.IGNORECASE,
 )
+_PAGE_NUMBER = re.compile(r"\W*+(page\W*+)?\d*+(\W*(of|/)\W*+\d*+)?\W*", re.IGNORECASE)
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Of a script that puts no spaces between words, or its punctuation. Korean does have spaces.
@@ -40,6 +39,8 @@ def visible(text: str) -> str:
 
 
 def clean_line(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     if "\n" in text:
         text = _UNSPACED_BREAK.sub("", text)
     return " ".join(visible(text).split())
@@ -57,17 +58,9 @@ def label(text: str | None) -> str:
 
 
 def stated_title(title: str | None) -> str:
-    """The title in a file's properties, unless a program put a placeholder there."""
+    """The title in a file's properties, unless a program put a placeholder or a serial there."""
     return "" if _PLACEHOLDER.fullmatch(title := label(title)) else title
 
 
-def page_of(
-    lines: Iterable[str],
-    *,
-    title: str | None = None,
-    author: str | None = None,
-    published: date | None = None,
-) -> Page:
-    """A page from lines that are already clean."""
-    text = "\n".join(filter(None, lines))
-    return Page(text=text, title=label(title), author=label(author), published=published)
+def is_page_number(line: str) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(line))

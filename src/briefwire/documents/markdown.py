@@ -8,9 +8,10 @@ from html import escape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from briefwire.documents.html_tables import label_rows
-from briefwire.documents.lines import page_of, visible
-from briefwire.documents.markup import lines_of, mark_exponents, parse_html, text_of
+from briefwire.documents.builder import PageBuilder
+from briefwire.documents.html.whole import add_html
+from briefwire.documents.lines import visible
+from briefwire.documents.symbols import TICKED, UNTICKED
 from briefwire.schemas.page import Page
 from briefwire.text.dates import stated_date
 
@@ -19,26 +20,26 @@ _FRONT_MATTER = re.compile(
 )
 _FIELD = re.compile(r"^(\w+) *[:=] *[\"'\[]*([^\s|>].*)", re.M)
 _FORMATTING = re.compile(
-    r"<!--|</?(a|abbr|b|br|code|details|div|em|font|i|img|kbd|li|mark|[ou]l|p|picture|small"
-    r"|source|span|strong|su[bp]|summary|u)[\s/>]",
+    r"<!--|</?(a|abbr|b|br|code|del|details|div|em|font|i|img|ins|kbd|li|mark|[ou]l|p|picture|small"
+    r"|s|source|span|strike|strong|su[bp]|summary|u)[\s/>]",
     re.IGNORECASE,
 )
+_TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
 
 
 def markdown_to_page(text: str) -> Page:
     """The title is the front matter's, or that of a top-level heading that opens the text."""
     fields, body = _front_matter("\n".join(visible(text).splitlines()))
-    root = parse_html(f"<body>{_renderer().render(body)}")
-    mark_exponents(root)
-    label_rows(root)
-    lines = lines_of(root)
-    heading = next((text for h1 in root.iter("h1") if (text := text_of(h1)) in lines[:1]), "")
-    return page_of(
-        lines,
-        title=fields.get("title") or heading,
+    add_html(page := PageBuilder(), _TASK.sub(_box, _renderer().render(body)))
+    return page.build(
+        title=fields.get("title"),
         author=fields.get("author"),
         published=stated_date(fields.get("date") or fields.get("published", "")),
     )
+
+
+def _box(task: re.Match[str]) -> str:
+    return f"{task[1]}{UNTICKED if task[2] == ' ' else TICKED} "
 
 
 def _front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -50,8 +51,7 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
 
 @cache
 def _renderer() -> MarkdownIt:
-    # Strikethrough stays off: without its marks, "~~$10~~ $8" would quote a withdrawn price.
-    renderer = MarkdownIt("commonmark").enable("table")
+    renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     renderer.add_render_rule("html_inline", _inline_html)
     return renderer
 

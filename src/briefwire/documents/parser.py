@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
@@ -37,10 +38,10 @@ class Parser:
         is_light = len(data) <= _THREAD_BYTES.get(job.kind, 0)
         try:
             async with self._thread_slots if is_light else self._slots:
-                async with asyncio.timeout(self._timeout):
+                async with asyncio.timeout(self._timeout) as limit:
                     if is_light:
                         return await asyncio.to_thread(read, data, job)
-                    return await self._in_process(data, job)
+                    return await self._in_process(data, job, limit)
         except TimeoutError:
             raise Unreadable(f"reading it took longer than {self._timeout:g} s") from None
 
@@ -48,10 +49,10 @@ class Parser:
         self._idle.clear()
         await asyncio.gather(*map(self._kill, list(self._running)))
 
-    async def _in_process(self, data: bytes, job: Job) -> Page:
+    async def _in_process(self, data: bytes, job: Job, limit: asyncio.Timeout) -> Page:
         worker = await self._worker()
         try:
-            outcome, body = await self._ask(worker, data, job)
+            outcome, body = await self._ask(worker, data, job, limit)
         except BaseException as error:
             await self._kill(worker)
             if isinstance(error, ConnectionError | asyncio.IncompleteReadError):
@@ -62,14 +63,17 @@ class Parser:
             return Page.model_validate_json(body)
         raise (Blank if outcome == "blank" else Unreadable)(body.decode())
 
-    async def _ask(self, worker: Process, data: bytes, job: Job) -> tuple[str, bytes]:
+    async def _ask(
+        self, worker: Process, data: bytes, job: Job, limit: asyncio.Timeout
+    ) -> tuple[str, bytes]:
         assert worker.stdin and worker.stdout
         head = {"job": asdict(job), "size": len(data), "timeout": self._timeout}
         worker.stdin.write(json.dumps(head).encode() + b"\n")
         for start in range(0, len(data), 2**20):
             worker.stdin.write(data[start : start + 2**20])
             await worker.stdin.drain()
-        reply = json.loads(await worker.stdout.readuntil())
+        while (reply := json.loads(await worker.stdout.readuntil()))["outcome"] == "working":
+            limit.reschedule(asyncio.get_running_loop().time() + self._timeout)
         return reply["outcome"], await worker.stdout.readexactly(reply["size"])
 
     async def _worker(self) -> Process:
@@ -93,6 +97,8 @@ class Parser:
     async def _kill(self, worker: Process) -> None:
         self._running.discard(worker)
         with suppress(ProcessLookupError):
+            if sys.platform == "linux" and worker.returncode is None:
+                os.killpg(worker.pid, signal.SIGKILL)  # Its fork too.
             worker.kill()
         assert worker.stdout
         # An unread reply would keep the pipe open, and `wait` waiting.

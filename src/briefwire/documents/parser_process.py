@@ -1,10 +1,12 @@
 """The process that parses for a `Parser`.
 
 A request is a line of JSON and then the file. A reply is a line of JSON and then the page, or the
-reason that there is none. Each line gives the size of what follows it.
+reason that there is none. Each line gives the size of what follows it. Before the reply may come
+lines that say "working", each of which begins the time limit again.
 """
 
 import faulthandler
+import gc
 import json
 import os
 import sys
@@ -12,9 +14,13 @@ import threading
 from contextlib import suppress
 from queue import SimpleQueue
 
+from pydantic import TypeAdapter
+
 from briefwire.documents.formats import Job, read
 from briefwire.documents.walls import Blank
+from briefwire.documents.worker import WORKER
 from briefwire.errors import Unreadable
+from briefwire.schemas.page import Page
 
 MAX_MEMORY_BYTES = 2 * 2**30
 
@@ -23,18 +29,33 @@ Request = tuple[bytes, Job, float]
 
 def main() -> None:
     _limit_memory()
+    gc.set_threshold(50_000)  # Readers make millions of small objects, and hardly a cycle.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not be taken for a reply.
     requests: SimpleQueue[Request] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    while True:
-        data, job, timeout = requests.get()
-        # This timer needs no interpreter lock, so it ends even an orphan that is stuck in C code.
-        faulthandler.dump_traceback_later(timeout + 1, exit=True)
-        outcome, body = _answer(data, job)
-        faulthandler.cancel_dump_traceback_later()
-        replies.write(json.dumps({"outcome": outcome, "size": len(body)}).encode() + b"\n" + body)
+
+    def reply(outcome: str, body: bytes = b"") -> None:
+        replies.write(json.dumps({"outcome": outcome, "size": len(body)}).encode() + b"\n")
+        replies.write(body)
         replies.flush()
+
+    def begin_time_limit() -> None:
+        # This timer needs no interpreter lock, so it ends even an orphan that is stuck in C code.
+        faulthandler.dump_traceback_later(WORKER.timeout + 1, exit=True)
+
+    def go_on() -> None:
+        begin_time_limit()
+        reply("working")
+
+    WORKER.on_progress = go_on
+    while True:
+        data, job, WORKER.timeout = requests.get()
+        begin_time_limit()
+        answer = _answer(data, job)
+        faulthandler.cancel_dump_traceback_later()
+        reply(*answer)
+        del data, answer
 
 
 def _listen(requests: SimpleQueue[Request]) -> None:
@@ -49,7 +70,7 @@ def _listen(requests: SimpleQueue[Request]) -> None:
 
 def _answer(data: bytes, job: Job) -> tuple[str, bytes]:
     try:
-        return "page", read(data, job).model_dump_json().encode()
+        return "page", TypeAdapter(Page).dump_json(read(data, job), exclude_defaults=True)
     except Unreadable as error:
         return "blank" if isinstance(error, Blank) else "unreadable", str(error).encode()
 

@@ -74,6 +74,7 @@ def title_of(title: str, url: str) -> str:
 class Bibliography:
     def __init__(self, briefing: Briefing, cited: Iterable[str], label: Labels) -> None:
         """`cited` holds evidence ids in reading order."""
+        self._by_ocr = label("ocr")
         self._sources = {source.id: source for source in briefing.sources}
         uncited = (info for info in briefing.consulted if info.id not in self._sources)
         listings: list[SourceInfo] = [*briefing.sources, *uncited]
@@ -118,13 +119,14 @@ class Bibliography:
             source = self._sources[item.source]
             before, after = context(source.text, item.start, item.end)
             mark = next((m for m in reversed(source.marks) if m.start <= item.start), None)
+            place = item.locator or (mark.label if mark else "")
             citation = Citation(
                 label=f"{entry.number}{_letters(index) if len(quotes) > 1 else ''}",
                 reference=self.references[source.id],
                 before=before,
                 quote=item.quote,
                 after=after,
-                locator=item.locator or (mark.label if mark else ""),
+                locator=", ".join(filter(None, (place, self._by_ocr if item.ocr else ""))),
                 link=_link(source, item, mark.url if mark else ""),
             )
             entry.citations.append(citation)

@@ -114,4 +114,5 @@ def blanked(page: Page, kept: Iterable[tuple[int, int]]) -> Page:
         start = max(start, at)
         pieces += ["\n" * (start - at), page.text[start:end]]
         at = max(at, end)
-    return Page(text="".join(pieces), published=page.published, private=page.private)
+    kept_facts = {"published": page.published, "private": page.private, "reader": page.reader}
+    return Page(text="".join(pieces)).model_copy(update=kept_facts)

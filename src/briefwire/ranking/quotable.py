@@ -28,11 +28,6 @@ _REFERENCE = re.compile(
     r"|\b\d+ ?\(\d+\)[:,] ?\d+|\. (?:Retrieved|Accessed|Archived) (?:on|from|\d|[A-Z])"
     r"|^[↑^] |^(?:- |\[?\d+[.\]] )?(?:[A-Z][\w'’-]+,? (?:[A-Z]\.? ?){1,3}, (?:& )?){2}"
 )
-_REFERENCES_HEADING = re.compile(
-    r"[\W\d]*(?:references|bibliography|works cited|further reading|external links"
-    r"|literatur(?:verzeichnis)?|einzelnachweise|références|referencias|参考文献)\W*",
-    re.IGNORECASE,
-)
 
 
 def quotability(sentence: str) -> float:
@@ -53,14 +48,9 @@ def quotability(sentence: str) -> float:
     return FRAGMENT if states else 0.0
 
 
-def is_reference(line: str, *, under_references: bool) -> bool:
-    """Whether a line is an entry of a bibliography, whose titles read like findings."""
-    pattern = _YEAR if under_references else _REFERENCE
-    return len(line) <= _LONGEST_REFERENCE and bool(pattern.search(line))
-
-
-def heads_references(line: str) -> bool:
-    return len(line) < 40 and bool(_REFERENCES_HEADING.fullmatch(line))
+def is_reference(line: str) -> bool:
+    """Whether a line looks like an entry of a bibliography, whose titles read like findings."""
+    return len(line) <= _LONGEST_REFERENCE and bool(_REFERENCE.search(line))
 
 
 def _only_names(sentence: str) -> bool:

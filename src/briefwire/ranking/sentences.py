@@ -1,17 +1,19 @@
 """A page as sentences, each with what its form and place say about it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from briefwire.ranking.quotable import SENTENCE, heads_references, is_reference, quotability
-from briefwire.schemas.page import Page
+from briefwire.documents.symbols import TICKED, UNTICKED
+from briefwire.documents.text import segments_of
+from briefwire.ranking.quotable import SENTENCE, is_reference, quotability
+from briefwire.schemas.page import CELL_SEPARATOR, Page
 from briefwire.text.sentences import Span, split_sentences
 from briefwire.text.tokens import count_tokens
 
 _LONGEST_HEADING_TOKENS = 25
 _LONGEST_ROW = 700
-_APPENDIX = re.compile(r"\W*(?:appendi|annex|anhang|supplement)", re.IGNORECASE)
 _POINTS_BACK = re.compile(
     r"(?:It|Its|They|Their|He|His|She|Her|These|Those|That|Such|Both|The (?:latter|former|same)"
     r"|This(?! (?:study|paper|report|article|guide|trial))|But|And|Yet|However|Therefore|Thus"
@@ -36,15 +38,15 @@ class Sentence:
 
 def sentences_of(page: Page) -> list[Sentence]:
     sentences: list[Sentence] = []
-    heading, under_references = None, False
+    heading, segments = None, segments_of(page)
     for spans in _lines(page.text):
         line = page.text[spans[0].start : spans[-1].end]
-        under_references = heads_references(line) or (
-            under_references and not _APPENDIX.match(line)
-        )
+        at = bisect_right(segments, spans[0].start, key=lambda segment: segment.start)
+        kind = segments[max(at - 1, 0)].kind
         is_title = line == page.title and quotability(line) < SENTENCE
-        unfit = is_title or is_reference(line, under_references=under_references)
-        is_row = " | " in line and len(line) <= _LONGEST_ROW
+        is_declined = line.startswith(UNTICKED) and TICKED not in line
+        unfit = is_title or is_declined or kind == "reference" or is_reference(line)
+        is_row = CELL_SEPARATOR in line and len(line) <= _LONGEST_ROW
         row = range(len(sentences), len(sentences) + len(spans)) if is_row else None
         for span in spans:
             text = page.text[span.start : span.end]

@@ -13,6 +13,10 @@ _LAO_MYANMAR_KHMER = "\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
 UNSPACED = HAN + KANA + HANGUL + THAI + _LAO_MYANMAR_KHMER
 """Scripts whose words cannot be told by spaces. Korean has spaces, but joins its particles on."""
 
+RIGHT_TO_LEFT = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+"""Hebrew, Arabic and their kin, without the digits, which run from left to right."""
+RIGHT_TO_LEFT_LETTER = re.compile(f"[{RIGHT_TO_LEFT}]")
+
 MARKS = (
     "\u0300-\u036f\u0483-\u0487\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670"
     "\u0900-\u0963\u0981-\u0df3"

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import httpx
 
+from briefwire.documents.builder import READER
 from briefwire.documents.parser import Parser
 from briefwire.documents.walls import Blank, refuse_walls
 from briefwire.errors import Failure, Gone, Throttled, Transient
@@ -175,7 +176,8 @@ class Fetcher:
     async def fetch_again(self, url: str, before: Page, *, waiting: Waiting = _unheeded) -> Page:
         """The page is not sent again if its server says that `before` is still current."""
         name, _, value = before.validator.partition(" ")
-        conditions = {_CONDITIONS[name]: value} if name in _CONDITIONS else {}
+        is_usable = name in _CONDITIONS and before.reader == READER
+        conditions = {_CONDITIONS[name]: value} if is_usable else {}
         reply = await self._follow(url, conditions, waiting)
         if conditions and reply.response.status_code == httpx.codes.NOT_MODIFIED:
             return before.model_copy(update={"private": reply.private})

@@ -1,18 +1,13 @@
-"""HTML: the main text, without menus, adverts and readers' comments."""
+"""The date that a page states as its own."""
 
 import re
 from collections.abc import Iterator
 from datetime import date
 from typing import Any, cast
 
-import trafilatura
 from lxml.etree import _Element as Element
-from trafilatura.settings import Document
 
-from briefwire.documents.html_tables import label_rows
-from briefwire.documents.lines import page_of
-from briefwire.documents.markup import lines_of, mark_exponents, text_of
-from briefwire.schemas.page import Page
+from briefwire.documents.html.blocks import text_of
 from briefwire.text.dates import stated_date
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
@@ -38,29 +33,8 @@ _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]*)')
 _LONGEST_BYLINE = 150
 
 
-def html_to_page(text: str) -> Page:
-    tree = trafilatura.load_html(text if "<html" in text.lower() else f"<html><body>{text}")
-    if tree is None:
-        return page_of([])
-    about = trafilatura.extract_metadata(tree, extensive=False)
-    published = next(filter(None, _stated_dates(tree)), None)
-    mark_exponents(tree)
-    label_rows(tree)
-    main = trafilatura.bare_extraction(tree, include_comments=False)
-    lines = lines_of(main.body) if isinstance(main, Document) else []
-    if len(lines) == 1:
-        lines = _unflattened(lines[0], lines_of(tree))
-    return page_of(lines, title=about.title, author=about.author, published=published)
-
-
-def _unflattened(text: str, blocks: list[str]) -> list[str]:
-    """trafilatura gives a very short page as one run of text. Find the page's blocks in it."""
-    rest, found = text.replace(" ", ""), []
-    for block in blocks:
-        if rest.startswith(letters := block.replace(" ", "")):
-            rest = rest.removeprefix(letters)
-            found.append(block)
-    return [text] if rest else found
+def published(tree: Element) -> date | None:
+    return next(filter(None, _stated_dates(tree)), None)
 
 
 def _stated_dates(tree: Element) -> Iterator[date | None]:

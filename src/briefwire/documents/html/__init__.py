@@ -1,0 +1,1 @@
+"""Web pages, and the formats that are made of them."""

@@ -1,0 +1,1 @@
+"""Spreadsheets: values as they are shown, cited by sheet and cell."""

@@ -1,0 +1,1 @@
+"""The one piece of table logic. Every reader hands it rows of cells."""
