@@ -47,5 +47,10 @@ class Plan(Record):
     """What a complete answer would contain."""
 
     @property
+    def words(self) -> str:
+        """All that its sub-questions look for."""
+        return " ".join(part for one in self.questions for part in (one.text, *one.terms))
+
+    @property
     def subjects(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(q.subject for q in self.questions if q.subject))

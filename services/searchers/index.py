@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import sys
 import tempfile
 import zlib
@@ -73,8 +74,8 @@ def _by_frequency(text: str) -> Iterator[tuple[str, int]]:
     ASCII words are kept apart because `terms` is much faster on them.
     """
     found: Counter[str] = Counter()
-    for line in text.split("\n"):  # In steps, so that other threads get to run.
-        found.update(line.split())
+    for line in re.finditer(".+", text):  # In steps, so that other threads get to run.
+        found.update(line[0].split())
     groups: dict[tuple[int, bool], list[str]] = {}
     for word, times in found.items():
         groups.setdefault((times, word.isascii()), []).append(word)

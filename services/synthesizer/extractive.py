@@ -44,7 +44,7 @@ class _Candidate(NamedTuple):
 
 def ranked_extraction(page: Page, plan: Plan, topic: str) -> Extraction:
     """The page's best quotes by ranking alone, best first. A page that is off topic gives none."""
-    ranked = RankedPage(page, plan.language)
+    ranked = RankedPage(page, plan.language, f"{topic} {plan.words}")
     asked = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
     whole_topic = {"": Wanted.of(topic, (), plan.language)}
     is_link = _answers_a_clause(ranked, plan)

@@ -124,6 +124,12 @@ def test_a_label_gains_the_section_that_it_is_indented_under():
     assert table(body)[1:] == ["Earnings per share – Basic | 2024: 3.10", "Dividends | 2024: 1.00"]
 
 
+def test_a_named_total_has_no_section_and_a_row_of_percentages_no_scale():
+    body = """<tr><th>($ million)<th>2024<tr><td>Long-term liabilities:<td>
+        <tr><td style="padding-left: 9pt">Total liabilities<td>52<tr><td>% growth<td>3"""
+    assert table(body)[2:] == ["Total liabilities | 2024: 52 | ($ million)", "% growth | 2024: 3"]
+
+
 def test_long_names_on_many_rows_give_way_to_letters_and_a_key():
     names = [f"Answer to question {n}: {'how often? ' * 18}".strip() for n in range(100)]
     data = "\n".join([",".join(names), *[",".join(["7"] * 100)] * 1000])

@@ -40,7 +40,7 @@ def visible(text: str) -> str:
 
 def clean_line(text: str) -> str:
     if text.isascii() and text.isprintable():
-        return " ".join(text.split())
+        return " ".join(text.split()) if " " in text else text
     if "\n" in text:
         text = _UNSPACED_BREAK.sub("", text)
     return " ".join(visible(text).split())

@@ -20,12 +20,12 @@ def write_files(briefing: Briefing, folder: Path) -> list[Path]:
     """
     mode = 0o600 if briefing.is_private else 0o666
     stem = _nameable(file_stem(briefing))
-    contents = {folder / f"{stem}.{name}": one.render(briefing) for name, one in FORMATS.items()}
+    contents = {folder / f"{stem}.{name}": one.render for name, one in FORMATS.items()}
     drafts = {path: folder / f".{uuid4().hex}.part" for path in contents}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, text in contents.items():
-            _write_through(drafts[path], text.encode(), mode)
+        for path, render in contents.items():
+            _write_through(drafts[path], render(briefing).encode(), mode)
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from briefwire.ranking.question import Wanted
 from briefwire.ranking.quotable import SENTENCE
 from briefwire.ranking.sentences import sentences_of
+from briefwire.ranking.shortlist import LONGEST_RANKED, shortlist
 from briefwire.schemas.page import Page
 from briefwire.text.names import title_terms
 from briefwire.text.sentences import FOOTNOTE
@@ -37,8 +38,10 @@ _LOOK_BACK = 120
 class RankedPage:
     """An index of one page's sentences. A term's rarity is its rarity on this page."""
 
-    def __init__(self, page: Page, language: str) -> None:
-        self.sentences = sentences_of(page)
+    def __init__(self, page: Page, language: str, asked: str = "") -> None:
+        """`asked` holds the words by which a very long page is cut down first."""
+        is_long = len(page.text) > LONGEST_RANKED
+        self.sentences = sentences_of(page, shortlist(page.text, asked, language) if is_long else ())
         self._title = frozenset(terms(page.title, language))
         self._name = title_terms(page.title, language)
         spelled_out = _spelled_out(page.text, language)

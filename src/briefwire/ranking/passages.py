@@ -24,7 +24,7 @@ def choose_passages(
     page: Page, plan: Plan, topic: str, tokens: int, only: Collection[Span] | None = None
 ) -> list[Span]:
     """The most promising sentences, in page order, within `tokens`. A page that fits goes whole."""
-    ranked = RankedPage(page, plan.language)
+    ranked = RankedPage(page, plan.language, f"{topic} {plan.words}")
     sentences = ranked.sentences
     allowed = set(only or ())
     eligible = [n for n, one in enumerate(sentences) if only is None or one.span in allowed]

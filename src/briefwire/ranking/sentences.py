@@ -36,10 +36,11 @@ class Sentence:
     """The positions of its whole line, if that is a table row: a cell says little by itself."""
 
 
-def sentences_of(page: Page) -> list[Sentence]:
+def sentences_of(page: Page, within: Sequence[Span] = ()) -> list[Sentence]:
+    """Of the whole page, or of only these stretches."""
     sentences: list[Sentence] = []
     heading, segments = None, segments_of(page)
-    for spans in _lines(page.text):
+    for spans in _lines(page.text, within or [Span(0, len(page.text))]):
         line = page.text[spans[0].start : spans[-1].end]
         at = bisect_right(segments, spans[0].start, key=lambda segment: segment.start)
         kind = segments[max(at - 1, 0)].kind
@@ -74,10 +75,14 @@ def standing_alone(sentences: Sequence[Sentence], position: int) -> range:
     return range(first, last + 1)
 
 
-def _lines(text: str) -> Iterator[list[Span]]:
+def _lines(text: str, stretches: Sequence[Span]) -> Iterator[list[Span]]:
     line: list[Span] = []
-    for span in split_sentences(text):
-        if line and "\n" in text[line[-1].end : span.start]:
+    for span in (
+        Span(at + start, at + end)
+        for at, until in stretches
+        for start, end in split_sentences(text[at:until])
+    ):
+        if line and text.find("\n", line[-1].end, span.start) >= 0:
             yield line
             line = []
         line.append(span)

@@ -91,7 +91,9 @@ def rows_of(
         ):
             joins = not _has_figures(rows[-1]) and step < tight  # It is nearer to the next row.
         else:
-            is_tight = step < tight and (is_grid or is_full)
+            is_nearer_above = at + 1 == len(steps) or step < steps[at + 1] - 0.15
+            may_be_next = _has_figures(rows[-1]) and not is_nearer_above
+            is_tight = step < tight and (is_grid or is_full) and not may_be_next
             joins = step < _STAGGERED or _continues(rows[-1], row, is_tight, is_full)
         if joins:
             rows[-1] = _merged(rows[-1], row, spelling)

@@ -154,17 +154,19 @@ def _centred(
         ):
             continue
         under = [names[at] for at in span]
-        are_periods = all(map(names_period, under)) and len(set(under)) == len(under)
-        is_between = len(span) == 2 and len(covered(phrase.left, phrase.right, columns)) != 1
-        is_of_all = (
-            is_alone
-            and len(span) == len(columns) - 1
-            and (names_period(phrase.text) or (scale and not rest))
+        is_note = is_dated(phrase.text) or (scale and not rest)
+        # What fits over one column may be only the first line of that column's name.
+        is_wide = not any(
+            c.left - phrase.size < phrase.left and phrase.right < c.right + phrase.size
+            for c in columns
         )
-        if (
-            (are_periods and not names_period(phrase.text))
-            or (is_between and all(under))
-            or is_of_all
-        ):
+        are_periods = all(map(is_dated, under)) and len(set(under)) == len(under)
+        if are_periods and not names_period(phrase.text) and (is_note or is_wide):
+            return span
+        if len(span) == 2 and all(under) and len(covered(phrase.left, phrase.right, columns)) != 1:
+            return span
+        is_of_all = is_alone and len(span) == len(columns) - 1
+        is_second_period = names_period(phrase.text) and any(map(names_period, under))
+        if is_of_all and is_note and not is_second_period:
             return span
     return None

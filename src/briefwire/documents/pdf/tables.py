@@ -156,8 +156,11 @@ def _is_labelled(line: Line, columns: Sequence[Column]) -> bool:
 
 def _is_key(line: Line, columns: Sequence[Column]) -> bool:
     """It may be an entry of a form, or a row of words."""
-    is_corner = split_scale(line[0].text)[0] or is_dated(line[0].text)
-    return _is_labelled(line, columns) and not line[-1].bold and not is_corner
+    return _is_labelled(line, columns) and not line[-1].bold and not _is_corner(line[0].text)
+
+
+def _is_corner(text: str) -> bool:
+    return bool(split_scale(text)[0]) or is_dated(text)
 
 
 def _is_first_row(line: Line, columns: Sequence[Column]) -> bool:
@@ -168,12 +171,17 @@ def _is_first_row(line: Line, columns: Sequence[Column]) -> bool:
 
 
 def _is_title(line: Line, below: Line, columns: Sequence[Column], rules: Sequence[Rule]) -> bool:
-    """At the left, with the owner's name at the right, and with space or a rule under both."""
+    """Whether a line above a header's others is no part of it."""
+    is_unlike = not 0.87 < line[-1].size / below[-1].size < 1.15 or line[-1].bold < below[-1].bold
+    is_set_off = pitch(line, below) > _SET_OFF
+    if is_unlike and is_set_off and not all(_is_corner(phrase.text) for phrase in line):
+        return True
+    # At the left, with the owner's name at the right, and with space or a rule under both.
     if not _is_labelled(line, columns) or len(line) > 3:
         return False
     if _is_ruled_across(line, below, columns, rules) and len(below) > len(line):
         return not all(names_period(phrase.text) for phrase in line[1:])
-    return len(line) == 2 and pitch(line, below) > _SET_OFF and not names_period(line[1].text)
+    return len(line) == 2 and is_set_off and not names_period(line[1].text)
 
 
 def _is_ruled_across(

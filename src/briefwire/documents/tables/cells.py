@@ -22,6 +22,7 @@ _BARE_PERIOD = re.compile(
 )
 _PERIOD = re.compile(r"(?<![\d.,])(?:19|20)\d\d(?![\d%]|[.,]\d)|\b(?:FY ?\d\d|[QH][1-4])\b")
 _CLOSERS = frozenset({")", "%", ")%", "%)"})
+_SIGNS = CURRENCY_SIGNS | _CLOSERS
 
 
 class Cell(NamedTuple):
@@ -63,6 +64,8 @@ def names_period(text: str) -> bool:
 
 def with_signs_joined(cells: list[Cell]) -> list[Cell]:
     """Accounts set "$", ")" and "%" in columns of their own, to keep the digits in line."""
+    if _SIGNS.isdisjoint([cell.text for cell in cells]):
+        return cells
     joined: list[Cell] = []
     for cell in cells:
         last = joined[-1] if joined else None

@@ -19,9 +19,13 @@ from briefwire.documents.tables.header import (
     with_groups_spread,
 )
 from briefwire.documents.tables.scale import LONGEST_CAPTION, scale_above, split_scale
+from briefwire.documents.worker import WORKER
 from briefwire.schemas.page import CELL_SEPARATOR, Corner, Segment, SegmentKind
 
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
+_NAMED_TOTAL = re.compile("total ", re.IGNORECASE)
+_NOT_SCALED = re.compile(r"(?<![\d ]) ?%|^%|percent|\bratio\b|\bper (\w+ )?share", re.IGNORECASE)
+_ROWS_OF_PROGRESS = 50_000
 _SAMPLE_ROWS = 30
 _SHORT_SECTION = 50
 _FREE_NAME_CHARACTERS = 2**21
@@ -75,12 +79,17 @@ class TableWriter:
         count = count_header_rows(body) if self._finds_header else 0
         if count:
             self._set_header(body[:count])
-        self.write_more(chain(body[count:], rows))
+        self._write_body(chain(body[count:], rows))
 
     def write_more(self, given: Iterable[Row]) -> None:
         """Further rows under the same title, scale and header, as on the table's next page."""
+        self._write_body(_cleaned(given))
+
+    def _write_body(self, rows: Iterable[Row]) -> None:
         pending: list[Row] = []
-        for row in _cleaned(given):
+        for count, row in enumerate(rows, 1):
+            if not count % _ROWS_OF_PROGRESS:
+                WORKER.made_progress()
             if row.is_header or self._is_new_periods(row):
                 pending.append(row)
                 continue
@@ -160,22 +169,25 @@ class TableWriter:
         del self._context[: -2 * MOST_ROWS]
 
     def _write_row(self, row: Row) -> None:
-        label = row.cells[0]
-        is_label = label.first == self._left
-        if is_label and self._sections:
+        label, *values = row.cells
+        if label.first == self._left:
             self._leave_sections(row)
-        if self._is_section(row):
-            self._begin_section(row)
-            return
-        cells = row.cells
-        if is_label and self._sections and row.indent > self._sections[-1][0].indent:
-            section = self._sections[-1][0].cells[0].text.rstrip(": ")
-            # A long section is repeated only where the label alone says little, as "Basic" does.
-            if len(section) <= (LONGEST_CAPTION if label.text.count(" ") < 2 else _SHORT_SECTION):
-                cells = [label._replace(text=f"{section} – {label.text}"), *cells[1:]]
-        elif is_label and self._period and not label.text.lower().startswith("total"):
-            cells = [label._replace(text=f"{self._period} – {label.text}"), *cells[1:]]
-        self._write_line(row, self._line(cells, row.is_placed))
+            if self._is_section(row):
+                self._begin_section(row)
+                return
+            if section := self._section_of(label.text):
+                label = label._replace(text=f"{section} – {label.text}")
+        self._write_line(row, self._line([label, *values], row.is_placed))
+
+    def _section_of(self, label: str) -> str:
+        if _NAMED_TOTAL.match(label):
+            return ""  # It may be of several sections, however it is indented.
+        if not self._sections:
+            return "" if label.lower() == "total" else self._period
+        section = self._sections[-1][0].cells[0].text.rstrip(": ")
+        # A long section is repeated only where the label alone says little, as "Basic" does.
+        longest = LONGEST_CAPTION if label.count(" ") < 2 else _SHORT_SECTION
+        return section if len(section) <= longest else ""
 
     def _is_section(self, row: Row) -> bool:
         first = row.cells[0]
@@ -217,9 +229,11 @@ class TableWriter:
         return CELL_SEPARATOR.join(parts)
 
     def _takes_scale(self, cells: Sequence[Cell]) -> bool:
-        """Not a row of percentages, or one that states a scale of its own."""
+        """Not a row of percentages or of amounts per share, or one with a scale of its own."""
+        label = cells[0].text
+        is_excepted = _NOT_SCALED.search(label) and "except" not in self._scale.lower()
         has_amounts = any(is_figure(cell.text) and "%" not in cell.text for cell in cells)
-        return has_amounts and not split_scale(cells[0].text)[0]
+        return has_amounts and not is_excepted and not split_scale(label)[0]
 
     def _shorten_names(self) -> None:
         """From here on, cells stand under their columns' letters, which a key explains once."""
