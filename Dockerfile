@@ -4,9 +4,11 @@ FROM python:3.11.14-slim-bookworm AS base
 FROM base AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /source
-COPY requirements/runtime.txt requirements/
+ARG OCR=
+COPY requirements/runtime.txt requirements/ocr.txt requirements/
 RUN python -m venv /opt/briefwire \
- && /opt/briefwire/bin/pip install --no-deps --require-hashes -r requirements/runtime.txt
+ && /opt/briefwire/bin/pip install --no-deps --require-hashes -r requirements/runtime.txt \
+    ${OCR:+-r requirements/ocr.txt}
 COPY . .
 RUN /opt/briefwire/bin/pip install --no-deps --no-build-isolation . \
  && /opt/briefwire/bin/pip uninstall --yes editables hatchling pip \

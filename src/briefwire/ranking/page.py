@@ -41,7 +41,9 @@ class RankedPage:
     def __init__(self, page: Page, language: str, asked: str = "") -> None:
         """`asked` holds the words by which a very long page is cut down first."""
         is_long = len(page.text) > LONGEST_RANKED
-        self.sentences = sentences_of(page, shortlist(page.text, asked, language) if is_long else ())
+        self.sentences = sentences_of(
+            page, shortlist(page.text, asked, language) if is_long else ()
+        )
         self._title = frozenset(terms(page.title, language))
         self._name = title_terms(page.title, language)
         spelled_out = _spelled_out(page.text, language)
