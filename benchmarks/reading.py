@@ -39,7 +39,7 @@ async def reports(files: list[Path]) -> bool:
             rows = (row for s in page.segments if s.kind == "table" for row in page.rows(s))
             figures += (bool(c.column) for r in rows for c in r.cells[1:] if is_figure(c.value))
     print(
-        f"{PAGES} pages, of {len(times)} reports: median {median(times):.1f} s, most {max(times):.1f} s"
+        f"{len(times)} reports, for {PAGES} pages: {median(times):.1f} s, {max(times):.1f} at most"
     )
     print(f"{sum(figures) / len(figures):.1%} of {len(figures):,} figures in tables have a column")
     return median(times) <= MAX_SECONDS

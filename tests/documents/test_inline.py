@@ -21,6 +21,7 @@ from briefwire.documents.symbols import as_drawn
         ("was 1,250", "2", "", "was 1,250[2]"),
         ("as shown", "12,13", "", "as shown[12,13]"),
         ("was 12", "(a)", "", "was 12[a]"),
+        ("<0.001", "a", "", "<0.001[a]"),
         ("rate of 4", "1", "⁄2", "rate of 4 1/2"),
     ],
 )
@@ -30,7 +31,7 @@ def test_raised_text_keeps_its_meaning(before, raised, after, expected):
 
 def test_a_raised_figure_is_a_mark_where_a_footnote_has_it():
     runs = [Run("repaired 14"), Run("2", "raised")]
-    assert (line_of(runs), line_of(runs, notes={"2"})) == ("repaired 14^2", "repaired 14[2]")
+    assert (line_of(runs), line_of(runs, notes={"2"})) == ("repaired 14²", "repaired 14[2]")
 
 
 @given(st.integers(0, 10**6), st.integers(0, 999), st.sampled_from(["raised", "lowered"]))

@@ -134,6 +134,18 @@ def test_a_docx_row_that_starts_late_keeps_its_columns():
     assert lines(with_xml(f"<w:tbl>{rows}</w:tbl>"))[-1] == "2024: 9"
 
 
+def test_rtf_has_its_changes_accepted_and_its_boxes_written_out():
+    box = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres%d}}}{\fldrslt}}"
+    text = (
+        r"{\rtf1 Pay in {\deleted 30}{\revised 60} days.\par "
+        + box % 0
+        + " No "
+        + box % 1
+        + " Yes}"
+    )
+    assert lines(text) == ["Pay in 60 days.", "☐ No ☒ Yes"]
+
+
 def test_a_footnote_is_marked_and_follows_the_text():
     page = parse(r"{\rtf1 It failed 14{\super\chftn}{\footnote\pard In winter.} times.\par}")
     assert blocks(page) == [("paragraph", "It failed 14[1] times."), ("footnote", "[1] In winter.")]

@@ -93,6 +93,18 @@ def test_columns_that_cannot_be_told_apart_get_no_name_and_the_header_is_shown()
     ]
 
 
+def test_counts_with_their_shares_and_figures_like_years_are_rows():
+    table = [
+        ("Event", "Drug", "None"),
+        ("Founded", "1998", "2005"),
+        ("Death", "12 (10%)", "24 (20%)"),
+    ]
+    assert lines(drawn(lambda canvas: rows(canvas, 700, *table))) == [
+        "Event: Founded | Drug: 1998 | None: 2005",
+        "Event: Death | Drug: 12 (10%) | None: 24 (20%)",
+    ]
+
+
 def test_the_first_entries_of_a_form_are_no_header():
     form = [("Supplier", "Norvik"), ("Town", "Leeds"), ("Value", "480,000")]
     assert lines(drawn(lambda canvas: rows(canvas, 700, *form))) == list(map(" | ".join, form))

@@ -36,8 +36,8 @@ def test_groups_that_could_lie_either_way_name_no_column():
 
 
 def test_a_row_of_units_joins_the_header():
-    assert rows("Site,Flow,Cost", ",(l/s),£m", "Alder,12,3") == [
-        "Site: Alder | Flow (l/s): 12 | Cost £m: 3"
+    assert rows("Site,Flow,Cost,Share", ",(l/s),$,-", "Alder,12,3,9") == [
+        "Site: Alder | Flow (l/s): 12 | Cost $: 3 | Share: 9"
     ]
 
 
@@ -57,6 +57,28 @@ def test_keys_and_values_and_bare_data_have_no_header(given):
 def test_a_second_block_stands_under_its_own_years():
     assert rows("Item,2024,2023", "Sales,5,4", ",2022,2021", "Sales,3,2")[1] == (
         "Sales | 2022: 3 | 2021: 2"
+    )
+
+
+def test_figures_that_look_like_years_are_a_row():
+    assert rows("Firm,Acme,Beta", "Founded,1998,2005", "Staff,120,80") == [
+        *("Firm: Founded | Acme: 1998 | Beta: 2005", "Firm: Staff | Acme: 120 | Beta: 80")
+    ]
+    assert rows(",2024,2025", "Units,2000,2010", "Cost,7,8")[1] == "Cost | 2024: 7 | 2025: 8"
+    assert rows("Item,2024,2025", "Price,5,6", "Units,2000,2010", "Cost,7,8")[2] == (
+        "Item: Cost | 2024: 7 | 2025: 8"
+    )
+
+
+def test_after_what_may_be_another_header_no_column_is_named():
+    given = ["Assets,2024,2023", "Cash,5,4", "Maturity,Under 1 year,Over 1 year", "Loans,7,30"]
+    assert rows(*given)[1:] == ["Maturity | Under 1 year | Over 1 year", "Loans | 7 | 30"]
+
+
+def test_a_count_has_no_scale():
+    assert (
+        rows("€ million,2024,2023", "Staff (number),12,11")[1]
+        == "Staff (number) | 2024: 12 | 2023: 11"
     )
 
 

@@ -157,6 +157,13 @@ def test_markdown_keeps_numbers_and_boxes_and_loses_what_is_struck():
     assert lines(text, "a.md") == ["3. It costs $70.", "4. Next", "☒ Insured", "☐ Flooded"]
 
 
+def test_a_short_markdown_footnote_is_kept():
+    assert lines("Sales rose.[^1]\n\n[^1]: Unaudited.", "a.md") == [
+        "Sales rose.[1]",
+        "[1] Unaudited.",
+    ]
+
+
 def test_columns_in_plain_text_are_a_table_only_where_rows_are_full():
     text = (
         "Fund     Income   Debt\nRoof     12 500   300\nHall     4 200    90\nOrgan             75"

@@ -7,10 +7,13 @@ from benchmarks.closed_web.meter import Hold
 from benchmarks.support.corpus import TOPIC, document, write_documents
 from benchmarks.support.servers import until
 from briefwire.checking.verify import verify
+from briefwire.documents.parser import Parser
+from briefwire.errors import Unreadable
 from briefwire.pipeline.memory import recalled
 from briefwire.runs.review import approve_plan, current_plan
 from briefwire.schemas.events import ReportPublished, TopicDecomposed
 from briefwire.schemas.memory import Memory
+from briefwire.schemas.page import Page
 from briefwire.services.reporter.report import replay
 from tests.support.scripts import answer, quotes
 
@@ -279,3 +282,27 @@ async def test_news_is_told_even_when_the_briefing_has_no_room_for_it(
 
     assert notice not in quotes(briefing)
     assert kinds(briefing) == [("new", None, notice)]
+
+
+async def test_what_a_newer_reader_reads_better_is_quoted_and_is_no_change(
+    system, monkeypatch, tmp_path
+):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "fares.md").write_text("A Norvik ferry crossing costs ~~19~~ 14 euros for an adult.")
+    (folder / "more.csv").write_text("Ferry,Norvik crossing cost\nNight,22 euros\nDay,9 euros")
+
+    async def as_before(_parser, data, *, name):
+        if name.endswith(".csv"):
+            raise Unreadable("it is not supported")
+        return Page(text=data.decode().replace("~~", ""))
+
+    request = {"documents": [folder], "sources": ["documents"]}
+    with monkeypatch.context() as older:
+        older.setattr(Parser, "parse", as_before)
+        older.setattr("briefwire.services.reporter.memory.READER", 0)
+        first = await system.research("What does a Norvik ferry crossing cost?", **request)
+    second = await system.research("What does a Norvik ferry crossing cost?", **request)
+
+    assert "19 14 euros" in quotes(first) and "22 euros" not in quotes(first)
+    assert "costs 14 euros" in quotes(second) and "22 euros" in quotes(second)
+    assert (second.changed_since, second.changes) == (first.date, ())

@@ -17,11 +17,13 @@ class Run(NamedTuple):
 
 _LOOK_BACK = 24
 _WRITTEN_LEVEL = re.compile(r"st|nd|rd|th|[®™©°ºª*†‡§+#$€£]+|\[.*\]|[.,]\d\d|\W+", re.IGNORECASE)
-_ORDINAL_ENDING = re.compile(r"e|er|re|ère|ème|es|o|a")
+_ORDINAL_ENDING = re.compile(r"e|er|re|ère|ème|es")
 _NUMBER = re.compile(r"[-−–+]?\d+(?:\.\d+)?")
 _MARK = re.compile(r"\(?(?:\d{1,3}|[a-z])\)?(?: ?[-–,]? ?\(?(?:\d{1,3}|[a-z])\)?)*")
 _ENDS_IN_PRICE = re.compile(r"[$€£¥] ?\d[\d,]*$")
 _ENDS_IN_TEN = re.compile(r"(?<![\d.,])10$")
+_ENDS_IN_FIGURE = re.compile(r"(?:[\d.,]\d\d|[2-9]\d|1[1-9]|[.,]\d)$")
+_RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ENDS_IN_YEAR_OR_AMOUNT = re.compile(r"(?:\b(?:19|20)\d\d|\d,\d{3}|%)$")
 _ENDS_IN_BASE = re.compile(
     r"(?:(?<![^\W\d])(?:[kcdmμµn]?m|ft|in|yd|mi|mc|[^\W\d])"
@@ -64,6 +66,8 @@ def _raised(text: str, before: str, following: str, notes: Container[str]) -> st
         return f".{text}"
     if text.isdecimal() and re.search(r"[$€£]\d+[.,]$", before) and len(text) == 2:
         return text
+    if text.isdecimal() and _ENDS_IN_FIGURE.search(before) and _is_power(text, before, notes):
+        return text.translate(_RAISED_DIGITS)  # A power or a mark: it stays as it looks.
     if _is_power(text, before, notes):
         return f"^{text}" if re.fullmatch(r"[-−–+]?[\w.]+|\d[-+−]", text) else f"^({text})"
     if _MARK.fullmatch(text):

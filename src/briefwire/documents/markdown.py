@@ -24,18 +24,26 @@ _FORMATTING = re.compile(
     r"|s|source|span|strike|strong|su[bp]|summary|u)[\s/>]",
     re.IGNORECASE,
 )
+_FOOTNOTE = re.compile(r"^\[\^([\w-]+)\]:", re.MULTILINE)
 _TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\] ")
 
 
 def markdown_to_page(text: str) -> Page:
     """The title is the front matter's, or that of a top-level heading that opens the text."""
     fields, body = _front_matter("\n".join(visible(text).splitlines()))
-    add_html(page := PageBuilder(), _TASK.sub(_box, _renderer().render(body)))
+    add_html(page := PageBuilder(), _TASK.sub(_box, _renderer().render(_with_footnotes(body))))
     return page.build(
         title=fields.get("title"),
         author=fields.get("author"),
         published=stated_date(fields.get("date") or fields.get("published", "")),
     )
+
+
+def _with_footnotes(text: str) -> str:
+    """CommonMark has none, and would take a short one for the target of a link."""
+    marks = set(_FOOTNOTE.findall(text))
+    text = _FOOTNOTE.sub(r"\n\\[\1\\]", text)
+    return re.sub(r"\[\^([\w-]+)\]", lambda m: rf"\[{m[1]}\]" if m[1] in marks else m[0], text)
 
 
 def _box(task: re.Match[str]) -> str:

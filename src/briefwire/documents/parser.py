@@ -99,7 +99,8 @@ class Parser:
         with suppress(ProcessLookupError):
             if sys.platform == "linux" and worker.returncode is None:
                 os.killpg(worker.pid, signal.SIGKILL)  # Its fork too.
-            worker.kill()
+            else:
+                worker.kill()
         assert worker.stdout
         # An unread reply would keep the pipe open, and `wait` waiting.
         with suppress(RuntimeError):  # Someone is reading it already.

@@ -67,6 +67,9 @@ def as_drawn(text: str, font: str) -> str:
 
 
 def without_private_symbols(text: str, font: str = "") -> str:
-    """Where the font is not known, Symbol is likeliest, but for ticks, which it lacks."""
-    table = _FONTS.get(symbol_font(font)) or _SYMBOL | _WINGDINGS_MARKS | {0xA7: "•"}
+    """Where the font is not known, Symbol is likeliest, but for ticks and boxes."""
+    table = _FONTS.get(symbol_font(font)) or _SYMBOL | _WINGDINGS_MARKS | {
+        0xA7: "•",
+        0xA8: UNTICKED,
+    }
     return _PRIVATE_SYMBOL.sub(lambda found: table.get(ord(found[0]) - _PRIVATE, UNKNOWN), text)

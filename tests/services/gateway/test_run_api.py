@@ -131,13 +131,13 @@ async def test_uploaded_files_are_cited_by_plain_names_and_the_unreadable_listed
     http = await gateway()
     names = ("../../fares.md", "C:\\docs\\fares.md", "..", "é" * 300 + ".txt")
     files = [("files", (name, FARES + name.encode())) for name in names]
-    image = ("files", ("map.png", b"\x89PNG\r\n\x1a\n" + bytes(50)))
-    upload = (await http.post("/api/uploads", files=[*files, image])).json()
+    archive = ("files", ("map.gz", b"\x1f\x8b" + bytes(50)))
+    upload = (await http.post("/api/uploads", files=[*files, archive])).json()
 
     stored = {file["name"] for file in upload["files"]}
     assert stored == {"fares.md", "fares (2).md", "document", "é" * 90 + ".txt"}
-    assert [file["name"] for file in upload["skipped"]] == ["map.png"]
-    assert "map.png" in (await http.post("/api/uploads", files=[image])).json()["error"]
+    assert [file["name"] for file in upload["skipped"]] == ["map.gz"]
+    assert "map.gz" in (await http.post("/api/uploads", files=[archive])).json()["error"]
 
     await system.start()
     briefing = await system.client.wait(

@@ -73,9 +73,9 @@ async def test_a_copy_is_not_a_second_source(upload):
 
 
 async def test_unreadable_files_are_listed_and_never_found(upload):
-    source = upload({"a.pdf": pdf(["Gas."]), "scan.pdf": pdf([])})
+    source = upload({"a.pdf": pdf(["Gas."]), "blank.pdf": pdf([])})
     [skipped] = await source.prepare("en")
-    assert skipped.name == "scan.pdf" and "scanned" in skipped.reason
+    assert skipped.name == "blank.pdf" and "no text" in skipped.reason
     assert await found(source, "scan", limit=5) == ["a.pdf"]
 
 

@@ -29,6 +29,9 @@ _PROPERTY = re.compile(
 )
 _RAISED, _ITALIC, _STRUCK, _NO_OUTLINE = b"\x48\x2a", b"\x36\x08", b"\x37\x08", b"\x38\x08\x00"
 _SYMBOL = re.compile(rb"\x09\x6a(..)(..)", re.DOTALL)
+_DELETED = b"\x00\x08"
+_VALUE_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
+"""By the top bits of a property's name. With 0, the value begins with its length."""
 _LIFTED, _NO_PROPERTY = b"\x45\x48", b"\x00\xe8\0\0\0"
 _FONT = re.compile(rb"\x4f\x4a(..)", re.DOTALL)
 _FIELD_CODE = re.compile("\x13[^\x13\x14\x15]*[\x14\x15]")
@@ -51,7 +54,10 @@ def doc_to_page(data: bytes) -> Page:
         if any(path[-1] == "Equation Native" for path in container.listdir()):
             page.leave_out("", "its equations cannot be read; save it as DOCX")
         restyled = file.getvalue()
-    for line in dict.fromkeys(map(clean_line, _margins(main, table).split("\r"))):
+    characters = "".join(_characters(main, table))
+    if "FORMCHECKBOX" in characters:
+        page.leave_out("", "it cannot be told which of its boxes are ticked; save it as DOCX")
+    for line in dict.fromkeys(map(clean_line, _margins(main, characters).split("\r"))):
         page.add("margin", "" if is_page_number(line) else line)
     add_document(page, restyled, "doc")
     return page.build()
@@ -64,9 +70,19 @@ def _restyle(main: bytearray, table: bytearray) -> None:
     for (sheet,) in struct.iter_unpack("<I", runs[(len(runs) - 4) // 2 + 4 :]):
         start = sheet * _SHEET_BYTES
         count = main[start + _SHEET_BYTES - 1]
-        properties = slice(start + 5 * count + 4, start + _SHEET_BYTES - 1)
-        main[properties] = _PROPERTY.sub(_restyled, main[properties])
+        places = main[start + 4 * (count + 1) : start + 5 * count + 4]
+        for at in {start + 2 * place for place in places if place}:
+            _restyle_run(main, at + 1, at + 1 + main[at])
         _show_symbols(main, start, count, fonts)
+
+
+def _restyle_run(main: bytearray, at: int, end: int) -> None:
+    while at + 2 < end:
+        if main[at : at + 3] in (_DELETED + b"\x01", _DELETED + b"\x81"):
+            main[at : at + 3] = _STRUCK + b"\x01"
+        elif found := _PROPERTY.match(main, at, end):
+            main[at : found.end()] = _restyled(found)
+        at += 2 + (_VALUE_BYTES[main[at + 1] >> 5] or 1 + main[at + 2])
 
 
 def _restyled(found: re.Match[bytes]) -> bytes:
@@ -109,11 +125,11 @@ def _show_symbols(main: bytearray, sheet: int, count: int, fonts: dict[bytes, st
             main[stored] = shown
 
 
-def _margins(main: bytearray, table: bytearray) -> str:
+def _margins(main: bytearray, characters: str) -> str:
     """Headers and footers follow the text and its footnotes."""
     text, footnotes, margins = struct.unpack_from("<3I", main, _LENGTHS)
     start = text + footnotes
-    return _FIELD_CODE.sub("", "".join(_characters(main, table))[start : start + margins])
+    return _FIELD_CODE.sub("", characters[start : start + margins])
 
 
 def _characters(main: bytearray, table: bytearray) -> Iterator[str]:

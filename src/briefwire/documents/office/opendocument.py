@@ -12,7 +12,7 @@ from briefwire.documents.equations import from_mathml
 from briefwire.documents.lines import stated_title
 from briefwire.documents.office.blocks import MARGIN, PLACE, add_document
 from briefwire.documents.package import Package, beside
-from briefwire.documents.symbols import as_drawn, symbol_font
+from briefwire.documents.symbols import TICKED, UNTICKED, as_drawn, symbol_font
 from briefwire.schemas.page import Page
 
 _SPACE = "{{urn:oasis:names:tc:opendocument:xmlns:{}:1.0}}{}"
@@ -48,6 +48,7 @@ def _restyle(package: Package) -> None:
     for section in list(content.iter("{*}section")):
         if attribute(section, "display") == "none":
             remove(section)
+    _show_boxes(content)
     for frame in list(content.iter("{*}frame")):
         _show_equation(frame, package)
 
@@ -60,6 +61,19 @@ def _restyle_text(properties: Element) -> None:
         properties.set(_FONT_STYLE, "italic" if is_raised else "normal")
     if attribute(properties, "display") == "none":
         properties.set(_STRIKE, "solid")
+
+
+def _show_boxes(content: Element) -> None:
+    """Those of OpenDocument's own forms, and those that came from Word."""
+    states = {
+        attribute(box, "id"): attribute(box, "current-state") for box in content.iter("{*}checkbox")
+    }
+    for box in list(content.iter("{*}control", "{*}fieldmark")):
+        if (state := states.get(attribute(box, "control"))) is not None:
+            become(box, _SPAN, TICKED if state == "checked" else UNTICKED)
+        elif attribute(box, "type").endswith("FORMCHECKBOX"):
+            settings = {attribute(one, "name"): attribute(one, "value") for one in box}
+            become(box, _SPAN, TICKED if settings.get("Checkbox_Checked") == "true" else UNTICKED)
 
 
 def _show_equation(frame: Element, package: Package) -> None:

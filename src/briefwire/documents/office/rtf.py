@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from briefwire.documents.builder import PageBuilder
 from briefwire.documents.office.blocks import MARGIN, add_document
-from briefwire.documents.symbols import as_drawn, symbol_font
+from briefwire.documents.symbols import TICKED, UNKNOWN, UNTICKED, as_drawn, symbol_font
 from briefwire.schemas.page import Page
 
 _TOKEN = re.compile(r"\\([a-z]+)(-?\d+)? ?|\\'([0-9a-fA-F]{2})|\\.|[{}]|[^\\{}]+", re.DOTALL)
@@ -13,6 +13,9 @@ _FONT = re.compile(r"\\f(\d+)(?:\\[a-z]+\d* ?|\{[^{}]*\})*([^;\\{}]+)(?:\{[^{}]*
 _SYMBOL_FIELD = re.compile(
     r'\{\\field\s*\{\\\*\\fldinst[^{}]*?SYMBOL (\d+) \\\\f "([^"]*)"[^{}]*\}'
     r"\s*\{\\fldrslt[^{}]*\}\}"
+)
+_BOX = re.compile(
+    r"\{\\field\b(?:(?!\\fldrslt).){0,600}?FORMCHECKBOX.{0,2000}?\\fldrslt", re.DOTALL
 )
 _MARGINS = re.compile(r"(header|footer)[lrf]?")
 _NOT_TEXT = ("fonttbl", "stylesheet", "listtable", "pict", "fldinst", "objdata")
@@ -24,10 +27,19 @@ def rtf_to_page(data: bytes) -> Page:
     source = _SYMBOL_FIELD.sub(
         lambda field: _escaped(as_drawn(chr(int(field[1])), field[2])), source
     )
+    source = _BOX.sub(lambda box: _escaped(_state(box[0])) + box[0], source)
     add_document(page, "".join(_restyled(source)).encode("latin-1"), "rtf")
     if "\\objclass Equation" in source:
         page.leave_out("", "its equations cannot be read; save it as DOCX")
     return page.build()
+
+
+def _state(box: str) -> str:
+    """A result of 25 means that the box is as it is by default."""
+    if "\\ffres" not in box:
+        return UNKNOWN
+    is_ticked = re.search(r"\\ffres1\b", box) or ("\\ffres25" in box and "\\ffdefres1" in box)
+    return TICKED if is_ticked else UNTICKED
 
 
 def _restyled(source: str) -> Iterator[str]:
@@ -50,6 +62,9 @@ def _restyled(source: str) -> Iterator[str]:
             groups[-1], text = (font, "margin"), ""
         elif word == "par" and role == "margin":
             text = _escaped(MARGIN) + text
+        elif word == "u" and font and role != "data":
+            code = ord(as_drawn(chr(int(number or 32) % 2**16), font))
+            text = f"\\u{code - 2**16 * (code >= 2**15)} "
         elif word:
             text = _restyled_word(word, number, text)
         elif font and role != "data" and not is_stand_in and (token[3] or text[0] != "\\"):
@@ -62,7 +77,7 @@ def _restyled(source: str) -> Iterator[str]:
 def _restyled_word(word: str, number: str, text: str) -> str:
     if word == "up":
         return "\\i0 " if number == "0" else "\\i "
-    if word in ("v", "striked"):
+    if word in ("v", "striked", "deleted"):
         return "\\strike0 " if number == "0" else "\\strike "
     # An empty group keeps the words before and after from running together.
     return (_RESTYLED[word] or "{}") if word in _RESTYLED else text

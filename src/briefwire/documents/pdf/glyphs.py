@@ -146,7 +146,7 @@ class Glyphs:
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             self._lengths[start] = end - start
         elif font.of_symbols:
-            text = as_drawn(text, font.name)
+            text = as_drawn(text, font.name if symbol_font(font.name) else "Symbol")
         spaced = self._text[start - 1 : start] == " "
         return Word(text, left, right, base, style.size, font.bold, font.mono, spaced, start)
 
@@ -192,7 +192,9 @@ def _font(address: int | None) -> _Font:
     buffer = ctypes.create_string_buffer(256)
     raw.FPDFFont_GetBaseFontName(ctypes.cast(address or 0, raw.FPDF_FONT), buffer, len(buffer))
     name = buffer.value.decode(errors="replace")
-    return _Font(name, bool(_BOLD.search(name)), bool(_MONO.search(name)), bool(symbol_font(name)))
+    # LibreOffice draws Symbol's letters with OpenSymbol, which has no Latin ones.
+    of_symbols = bool(symbol_font(name)) or name.endswith("OpenSymbol")
+    return _Font(name, bool(_BOLD.search(name)), bool(_MONO.search(name)), of_symbols)
 
 
 def _characters(textpage: Any) -> str:

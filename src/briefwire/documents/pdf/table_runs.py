@@ -61,12 +61,12 @@ def _is_prose(phrase: Phrase, row: Line) -> bool:
 
 
 def _is_next_title(lines: Sequence[Line], at: int) -> bool:
-    """Set off in larger or bold type, with words and not figures in the line under it."""
+    """Set off in larger type, or in bold with a line of words under it."""
     title, above, below = lines[at][0], lines[at - 1], lines[at + 1 : at + 2]
-    if pitch(above, lines[at]) < 1.7 or not below or len(below[0]) < 2 or has_figures(below[0]):
+    if pitch(above, lines[at]) < 1.7 or not below or len(below[0]) < 2:
         return False
-    has_periods = any(names_period(phrase.text) for phrase in below[0][1:])
-    return title.size > 1.1 * above[0].size or (title.bold and not has_periods)
+    has_words = not has_figures(below[0]) and not any(names_period(p.text) for p in below[0][1:])
+    return title.size > 1.1 * above[0].size or (title.bold and has_words)
 
 
 def _is_table(lines: Sequence[Line]) -> bool:

@@ -126,6 +126,12 @@ def _header_lines(lines: Sequence[Line], columns: Sequence[Column], rules: Seque
         for at, line in enumerate(lines[:-1])
         if len(columns) > 1 and _is_over_values(line, columns)
     ]
+    labelled = [at for at in over if _is_labelled(lines[at], columns)]
+    for at in labelled[1:]:
+        # Figures can look like years: "Founded | 1998 | 2005".
+        if _is_key(lines[at], columns) and all(phrase.text.isdecimal() for phrase in lines[at][1:]):
+            over = over[: over.index(at)]
+            break
     if over and lines[over[0]][-1].bold:
         over = list(takewhile(lambda at: not _is_first_row(lines[at], columns), over))
     if not over:
@@ -167,7 +173,8 @@ def _is_first_row(line: Line, columns: Sequence[Column]) -> bool:
     """Under a bold header, unless it has a name for most of several columns of figures."""
     of_figures = [column for column in columns[1:] if column.holds_figures]
     named = sum(bool(covered(phrase.left, phrase.right, of_figures)) for phrase in line[1:])
-    return _is_key(line, columns) and not 3 <= named >= 0.6 * len(of_figures)
+    is_named = 3 <= named >= 0.6 * len(of_figures) and not line[-1].text.isdecimal()
+    return _is_key(line, columns) and not is_named
 
 
 def _is_title(line: Line, below: Line, columns: Sequence[Column], rules: Sequence[Rule]) -> bool:

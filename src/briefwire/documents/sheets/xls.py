@@ -1,7 +1,9 @@
 """Excel 97 to 2003."""
 
 import io
+import re
 from collections.abc import Iterator
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -54,7 +56,8 @@ def _rows(
             if cell.value == "" or column in hidden_columns:
                 continue
             style = book.xf_list[cell.xf_index]
-            text = shown(_value(cell, book), book.format_map[style.format_key].format_str or "")
+            format = book.format_map[style.format_key].format_str or ""
+            text = shown(_value(cell, book, format), format)
             fonts = [(0, style.font_index), *sheet.rich_text_runlist_map.get((at, column), ())]
             runs = (
                 _run(text[start:end], book.font_list[font], page)
@@ -67,7 +70,9 @@ def _rows(
         yield row
 
 
-def _value(cell: Any, book: Any) -> object:
+def _value(cell: Any, book: Any, format: str) -> object:
+    if cell.ctype == xlrd.XL_CELL_DATE and re.search(r"\[[hms]+\]", format, re.IGNORECASE):
+        return timedelta(days=cell.value)
     if cell.ctype == xlrd.XL_CELL_DATE:
         moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
         return moment.time() if cell.value < 1 else moment

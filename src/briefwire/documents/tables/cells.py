@@ -17,6 +17,8 @@ _FIGURE = re.compile(
     rf" ?(?:%|{CURRENCY}|[kKmMxX]|bn|pp|pts?|bps)?\)?{_NOTE}"
 )
 _NIL = re.compile(rf"(?:{CURRENCY} ?)?(?:[-–—−]+|n/?[am]|n\.[am]\.) ?%?{_NOTE}", re.IGNORECASE)
+_PAIRED = re.compile(r"(\S{1,20})(?: [-–] |–| ?± ?| (?=\())(\S{1,20}(?: ?%\)?)?)")
+"""Such as "12 (10%)", "4.1 ± 0.3" and "1.35 - 1.42"."""
 _BARE_PERIOD = re.compile(
     rf"(?:(?:19|20)\d\d(?:[-–/]\d\d?){{0,2}}|\d\d?\.\d\d?\.(?:19|20)\d\d){_NOTE}"
 )
@@ -55,6 +57,8 @@ def is_figure(text: str) -> bool:
     """An amount, or a dash in its place. A year or a date is none."""
     if _FIGURE.fullmatch(text):
         return not _BARE_PERIOD.fullmatch(text)
+    if paired := _PAIRED.fullmatch(text):
+        return all(_FIGURE.fullmatch(part) and is_figure(part) for part in paired.groups())
     return bool(_NIL.fullmatch(text))
 
 
@@ -64,8 +68,9 @@ def names_period(text: str) -> bool:
 
 def with_signs_joined(cells: list[Cell]) -> list[Cell]:
     """Accounts set "$", ")" and "%" in columns of their own, to keep the digits in line."""
-    if _SIGNS.isdisjoint([cell.text for cell in cells]):
-        return cells
+    texts = [cell.text for cell in cells]
+    if _SIGNS.isdisjoint(texts) or not any(map(str.isdigit, "".join(texts))):
+        return cells  # Without a digit, they may be a row of units.
     joined: list[Cell] = []
     for cell in cells:
         last = joined[-1] if joined else None

@@ -70,7 +70,7 @@ def header_of(rows: Sequence[Row], left: int, right: int) -> Header:
         for column in range(cell.first, cell.last + 1) if cell.text else ():
             stacks[column].append(cell)
     for column, stack in stacks.items():
-        name = " ".join(dict.fromkeys(cell.text for cell in stack)).rstrip(":")
+        name = " ".join(dict.fromkeys(c.text for c in stack if c.text not in "-–")).rstrip(":")
         takes_period = not names_period(name) if names_period(period) else name.isdecimal()
         header.names[column] = (
             f"{period} {name}".strip() if takes_period and column > left else name
@@ -164,6 +164,11 @@ def _continues_header(rows: Sequence[Row], at: int) -> bool:
         stands_in_both = any(cell in above for cell in cells)
         return bool(over_figures or stands_in_both or cells[0].first > left)
     if rows[0].is_header:
+        return False
+    # Figures can look like years: "Founded | 1998 | 2005".
+    has_two_labels = cells[0].first == left == above[0].first and cells[0] != above[0]
+    is_under_periods = names_period(above[-1].text) and values[-1].text.isdecimal()
+    if is_under_periods or (has_two_labels and not (cells[0].bold or has_gaps)):
         return False
     all_periods = all(names_period(cell.text) for cell in values)
     return len(over_figures) * 2 > len(values) and (has_gaps or all_periods)

@@ -29,7 +29,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(
-    rf"\(.{{1,25}}\)|\[.{{1,15}}\]|in \S+|%|{CURRENCY}|{_IN_MONEY}|['’]?000s?|no\.|number|units"
+    rf"\(.{{1,25}}\)|\[.{{1,15}}\]|in \S+|[-–%]|{CURRENCY}|{_IN_MONEY}|['’]?000s?|no\.|number|units"
     r"|[kmcμµnMGT]?(?:g|m|l|L|W|Wh|J|s|t|Pa|V)(?:\^?[23²³])?(?:/\w+)?|°[CF]|ha|tonnes|days|years|hours"
 )
 

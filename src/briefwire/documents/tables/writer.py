@@ -24,7 +24,11 @@ from briefwire.schemas.page import CELL_SEPARATOR, Corner, Segment, SegmentKind
 
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _NAMED_TOTAL = re.compile("total ", re.IGNORECASE)
-_NOT_SCALED = re.compile(r"(?<![\d ]) ?%|^%|percent|\bratio\b|\bper (\w+ )?share", re.IGNORECASE)
+_NOT_SCALED = re.compile(
+    r"(?<![\d ]) ?%|^%|percent|\bratio\b|\bper (\w+ )?share|\bnumber of\b"
+    r"|\((number|no\.|headcount|count|FTEs?|units|tonnes|days|years|[kMG]?Wh?|kg|km)\)",
+    re.IGNORECASE,
+)
 _ROWS_OF_PROGRESS = 50_000
 _SAMPLE_ROWS = 30
 _SHORT_SECTION = 50
@@ -50,6 +54,7 @@ class TableWriter:
         self._header_rows: list[Row] = []
         self._header = Header()
         self._has_sections = False
+        self._above = Row([])
         self._scale = ""
         self._period = ""
         """That of the rows under a section that only says when."""
@@ -75,7 +80,8 @@ class TableWriter:
             self._page.add("caption", _plain(row), corner=_corner(row))
         self._take_lead_in()
         body = sample[titles:]
-        self._has_sections = any(self._is_section(row) for row in body if not row.is_header)
+        sections = (row for row in body[:-1] if not row.is_header and self._is_section(row))
+        self._has_sections = not self._finds_header and any(sections)
         count = count_header_rows(body) if self._finds_header else 0
         if count:
             self._set_header(body[:count])
@@ -90,13 +96,14 @@ class TableWriter:
         for count, row in enumerate(rows, 1):
             if not count % _ROWS_OF_PROGRESS:
                 WORKER.made_progress()
-            if row.is_header or self._is_new_periods(row):
+            if row.is_header or self._is_new_header(row):
                 pending.append(row)
                 continue
             if pending:
                 self._set_header(self._with_kept_tiers(pending))
                 pending = []
             self._write_row(row)
+            self._above = row if len(row.cells) > 1 else self._above
         self._header = Header() if pending else self._header
         for row in pending:
             self._write_row(row)
@@ -129,14 +136,29 @@ class TableWriter:
             titles.append(block.span)
         self._context = titles[::-1]
 
-    def _is_new_periods(self, row: Row) -> bool:
-        """A second block of rows may stand under other years than the first."""
-        if not self._finds_header or not names_period(row.cells[-1].text):
-            return False
+    def _is_new_header(self, row: Row) -> bool:
+        """Words over the figures of the row above. If it may be a row, no more columns are named."""
         values = [cell for cell in row.cells if cell.first > self._left]
-        return bool(values) and all(
-            names_period(cell.text) and names_period(self._header.name_of(cell)) for cell in values
-        )
+        if not (values and self._header.names) or any(is_figure(cell.text) for cell in values):
+            return False
+        figures = {cell.first for cell in self._above.cells if is_figure(cell.text)}
+        texts = [cell.text for cell in values]
+        if not figures.issuperset(cell.first for cell in values) or len(set(texts)) < len(texts):
+            return False
+        label = row.cells[0].text if len(values) < len(row.cells) else ""
+        are_periods = all(map(names_period, texts))
+        is_corner = not label or label == self._header.names.get(self._left) or is_dated(label)
+        if (
+            self._finds_header
+            and (are_periods or len(values) > 1)
+            and (is_corner or all(c.bold for c in values))
+        ):
+            return True
+        has_digits = all(any(map(str.isdigit, text)) and not text.isdecimal() for text in texts)
+        if has_digits and len(values) == len(figures - {self._left}):
+            self._close()
+            self._header = Header()
+        return False
 
     def _with_kept_tiers(self, rows: list[Row]) -> list[Row]:
         """A lone name across the columns takes the place of the one that stood there."""
@@ -162,7 +184,7 @@ class TableWriter:
         is_whole = spread and is_sure and self._header.is_whole
         lines = self._header.captions if is_whole else list(map(_plain, rows))
         if self._has_sections and is_whole and (corner := self._header.names.pop(self._left, "")):
-            lines = [*lines, corner]  # It may name only the first section, and not every row.
+            lines = [*lines, corner]  # Placed by eye, it may head only the first section.
         if not is_sure:
             self._header.names = {}
         self._context += (self._page.add("caption", line) for line in lines)
@@ -229,7 +251,7 @@ class TableWriter:
         return CELL_SEPARATOR.join(parts)
 
     def _takes_scale(self, cells: Sequence[Cell]) -> bool:
-        """Not a row of percentages or of amounts per share, or one with a scale of its own."""
+        """Not a row of percentages, counts or amounts per share, or one with its own scale."""
         label = cells[0].text
         is_excepted = _NOT_SCALED.search(label) and "except" not in self._scale.lower()
         has_amounts = any(is_figure(cell.text) and "%" not in cell.text for cell in cells)
