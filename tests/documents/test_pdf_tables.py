@@ -69,6 +69,14 @@ def test_groups_reach_over_their_columns_and_a_wrapped_name_does_not():
     ]
 
 
+def test_two_dates_with_only_a_space_between_them_are_two_names():
+    def draw(canvas):
+        canvas.drawRightString(400, 714, "July 2, December 31,")
+        rows(canvas, 700, ("", "2023", "2022"), ("Bonds", "$1,000", "$2,000"))
+
+    assert lines(drawn(draw)) == ["Bonds | July 2, 2023: $1,000 | December 31, 2022: $2,000"]
+
+
 def test_a_rule_shows_how_far_a_group_reaches():
     def draw(canvas):
         canvas.drawCentredString(365, 728, "Cost")

@@ -1,5 +1,6 @@
 """The columns and rows that a table's phrases fall into."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -77,22 +78,20 @@ def rows_of(
     steps = [pitch(*pair) for pair in pairwise(lines)]
     ruled = [_is_ruled(above, below, rules, labels) for above, below in pairwise(lines)]
     is_grid = sum(ruled) >= max(2, len(ruled) / 8)
-    tight = min(1.35, 0.85 * sorted(steps)[len(steps) * 3 // 4]) if steps else 0
-    rows = [_row(line, columns) for line in lines[:1]]
-    for at, (above, line) in enumerate(pairwise(lines)):
-        row, step = _row(line, columns), steps[at]
-        is_full = above[0].right > labels.right - 0.3 * (labels.right - labels.left)
-        if ruled[at] or step > 1.7 or not _may_join(rows[-1], row):
+    usual = sorted(steps)[len(steps) * 3 // 4] if steps else 0
+    tight, loosest = min(1.35, 0.85 * usual), min(max(1.7, 0.85 * usual), 2)
+    own = [_row(line, columns) for line in lines]
+    rows = own[:1]
+    for at, (row, step) in enumerate(zip(own[1:], steps, strict=True)):
+        next_step = steps[at + 1] if at + 1 < len(steps) else math.inf
+        is_full = lines[at][0].right > labels.right - 0.3 * (labels.right - labels.left)
+        if ruled[at] or step > loosest or not _may_join(rows[-1], row):
             joins = False
-        elif (
-            not _has_figures(row)
-            and steps[at + 1 :]
-            and steps[at + 1] < min(_STAGGERED, step - 0.1)
-        ):
+        elif not _has_figures(row) and next_step < min(_STAGGERED, step - 0.1):
             joins = not _has_figures(rows[-1]) and step < tight  # It is nearer to the next row.
         else:
-            is_nearer_above = at + 1 == len(steps) or step < steps[at + 1] - 0.15
-            may_be_next = _has_figures(rows[-1]) and not is_nearer_above
+            runs_into_next = any(one.cells[0].text[0].islower() for one in own[at + 2 : at + 3])
+            may_be_next = _has_figures(rows[-1]) and (runs_into_next or step > next_step - 0.15)
             is_tight = step < tight and (is_grid or is_full) and not may_be_next
             joins = step < _STAGGERED or _continues(rows[-1], row, is_tight, is_full)
         if joins:
@@ -158,6 +157,9 @@ def _continues(row: Row, following: Row, is_tight: bool, is_full: bool) -> bool:
     if above.first or above.bold != label.bold or (_has_figures(row) and _has_figures(following)):
         return False
     if above.text.endswith(_OPEN_ENDS) or above.text.count("(") > above.text.count(")"):
+        return True
+    has_no_case = above.text.upper() == above.text.lower() and label.text[0].isalpha()
+    if has_no_case and is_full and not _has_figures(row) and not is_ended(above.text):
         return True
     if label.text[0].islower() and not is_ended(above.text):
         return is_full or not above.text[0].islower()

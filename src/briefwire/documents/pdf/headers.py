@@ -9,7 +9,7 @@ from briefwire.documents.pdf.geometry import Line, Phrase, Rule, overlap
 from briefwire.documents.pdf.grid import Column, covered
 from briefwire.documents.pdf.lines import phrase_of
 from briefwire.documents.tables.cells import Cell, Row, names_period
-from briefwire.documents.tables.header import is_dated
+from briefwire.documents.tables.header import is_dated, is_month
 from briefwire.documents.tables.scale import split_scale
 from briefwire.documents.wrapping import BROKEN_WORD
 
@@ -20,9 +20,11 @@ def header_rows(
     """Worked out from the lowest line up, since a group is known by the names under it."""
     names = [""] * len(columns)
     rows: list[Row] = []
+    lower: list[tuple[Phrase, range]] = []
     for line in reversed(lines):
-        phrases = [part for phrase in line for part in _parted(phrase, columns, names)]
-        spans = _spans(phrases, columns, rules, names)
+        phrases = [part for phrase in line for part in _parted(phrase, columns)]
+        spans = _spans(phrases, columns, rules, names, lower)
+        lower += zip(phrases, spans, strict=True)
         taken = [at for span in spans for at in span if at]
         row = Row([], is_header=True, is_placed=len(taken) == len(set(taken)))
         for phrase, span in zip(phrases, spans, strict=True):
@@ -35,13 +37,17 @@ def header_rows(
     return rows[::-1]
 
 
-def _parted(phrase: Phrase, columns: Sequence[Column], names: Sequence[str]) -> Iterator[Phrase]:
-    """Names that are set close together come as one phrase, with wider gaps between them."""
+def _parted(phrase: Phrase, columns: Sequence[Column]) -> Iterator[Phrase]:
+    """Names that are set close together come as one phrase: wider gaps or two dates show it."""
     start, words = 0, phrase.words
     if len(covered(phrase.left, phrase.right, columns)) > 1:
         for at, (last, word) in enumerate(pairwise(words), 1):
             is_between = not any(c.left < last.right and word.left < c.right for c in columns)
-            if is_between and word.left - last.right > (0.75 if word.mono else 0.42) * word.size:
+            is_wide = word.left - last.right > (0.75 if word.mono else 0.42) * word.size
+            is_second_date = (
+                is_month(word.text) and is_month(words[start].text) and last.text[:1].isdigit()
+            )
+            if (is_between and is_wide) or is_second_date:
                 yield phrase_of(words[start:at])
                 start = at
     yield phrase_of(words[start:]) if start else phrase
@@ -52,6 +58,7 @@ def _spans(
     columns: Sequence[Column],
     rules: Sequence[Rule],
     names: Sequence[str],
+    lower: Sequence[tuple[Phrase, range]],
 ) -> list[range]:
     direct = [_directly_over(phrase, columns) for phrase in phrases]
     values = [at for at, span in enumerate(direct) if span != range(1)]
@@ -71,9 +78,35 @@ def _spans(
             _underlined(phrases[at], others, columns, rules)
             or (repeats[nth] if repeats else None)
             or _centred(phrases[at], free, columns, names, is_alone=len(values) == 1)
+            or _stacked(phrases[at], lower)
+            or _between(phrases[at], free, columns, names)
             or direct[at]
         )
     return spans
+
+
+def _stacked(phrase: Phrase, lower: Sequence[tuple[Phrase, range]]) -> range | None:
+    """The first line of a name, in the middle of its next."""
+    for other, span in reversed(lower):
+        is_no_wider = phrase.right - phrase.left < other.right - other.left + 2 * phrase.size
+        if is_no_wider and abs(other.middle - phrase.middle) < 0.5 * phrase.size:
+            return span
+    return None
+
+
+def _between(
+    phrase: Phrase, free: range, columns: Sequence[Column], names: Sequence[str]
+) -> range | None:
+    """A group of two columns that both have names."""
+    pairs = (range(at, at + 2) for at in free[:-1] if names[at] and names[at + 1])
+    if len(covered(phrase.left, phrase.right, columns)) == 1:
+        return None
+    return next((pair for pair in pairs if _is_in_middle(phrase, pair, columns)), None)
+
+
+def _is_in_middle(phrase: Phrase, span: range, columns: Sequence[Column]) -> bool:
+    left, right = columns[span.start].left, columns[span[-1]].right
+    return abs((left + right) / 2 - phrase.middle) < 0.25 * (right - left) / len(span) + phrase.size
 
 
 def _directly_over(phrase: Phrase, columns: Sequence[Column]) -> range:
@@ -145,28 +178,25 @@ def _centred(
 ) -> range | None:
     """The most columns that it stands in the middle of, if it can be said of them all."""
     scale, rest = split_scale(phrase.text)
-    spans = (range(a, b) for a in free for b in range(a + 2, free.stop + 1))
+    is_note, is_period = is_dated(phrase.text) or (scale and not rest), names_period(phrase.text)
+    # What fits over one column may be only the first line of that column's name.
+    left, right = phrase.left + phrase.size, phrase.right - phrase.size
+    is_wide = not any(column.left < left and right < column.right for column in columns)
+    spans = (range(start, stop) for start in free for stop in range(start + 2, free.stop + 1))
     for span in sorted(spans, key=len, reverse=True):
-        left, right = columns[span.start].left, columns[span[-1]].right
-        if (
-            abs((left + right) / 2 - phrase.middle)
-            > 0.25 * (right - left) / len(span) + phrase.size
-        ):
-            continue
         under = [names[at] for at in span]
-        is_note = is_dated(phrase.text) or (scale and not rest)
-        # What fits over one column may be only the first line of that column's name.
-        is_wide = not any(
-            c.left - phrase.size < phrase.left and phrase.right < c.right + phrase.size
-            for c in columns
+        is_said_twice = (is_period and any(map(names_period, under))) or (
+            _has_month(phrase.text) and any(map(_has_month, under))
         )
+        is_over_one_of_two = len(span) == 2 and not is_wide
+        if is_said_twice or is_over_one_of_two or not _is_in_middle(phrase, span, columns):
+            continue
         are_periods = all(map(is_dated, under)) and len(set(under)) == len(under)
-        if are_periods and not names_period(phrase.text) and (is_note or is_wide):
-            return span
-        if len(span) == 2 and all(under) and len(covered(phrase.left, phrase.right, columns)) != 1:
-            return span
         is_of_all = is_alone and len(span) == len(columns) - 1
-        is_second_period = names_period(phrase.text) and any(map(names_period, under))
-        if is_of_all and is_note and not is_second_period:
+        if (are_periods and (is_note or is_wide)) or (is_of_all and is_note):
             return span
     return None
+
+
+def _has_month(text: str) -> bool:
+    return any(map(is_month, text.split()))

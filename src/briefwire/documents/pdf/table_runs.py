@@ -66,7 +66,8 @@ def _is_next_title(lines: Sequence[Line], at: int) -> bool:
     if pitch(above, lines[at]) < 1.7 or not below or len(below[0]) < 2:
         return False
     has_words = not has_figures(below[0]) and not any(names_period(p.text) for p in below[0][1:])
-    return title.size > 1.1 * above[0].size or (title.bold and has_words)
+    is_larger = title.size > 1.1 * above[0].size and has_figures(above)
+    return is_larger or (title.bold and has_words)
 
 
 def _is_table(lines: Sequence[Line]) -> bool:

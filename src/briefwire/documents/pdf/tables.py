@@ -1,7 +1,7 @@
 """Cuts a run of lines into tables, and finds where each one's header ends."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from briefwire.documents.pdf.geometry import Line, Phrase, Rule, overlap, pitch, rules_between
@@ -62,14 +62,21 @@ def _of_figures(
         yield from map(whole, lines[: header.start])
         # Unread words above the figures may be another header.
         has_own_words = header.start if header else any(len(line) > 1 for line in lines[:first])
-        yield Table(
-            _edges(columns),
-            rows_of(lines[header.stop : end], columns, rules, spelling),
-            header_rows(lines[header.start : header.stop], columns, rules),
-            follows=follows and not has_own_words,
-        )
+        named = header_rows(lines[header.start : header.stop], columns, rules)
+        if follows and not _stands_out(lines[header.start : header.stop]):
+            named = [replace(row, is_placed=False) for row in named]  # It may be a row of words.
+        body = rows_of(lines[header.stop : end], columns, rules, spelling)
+        yield Table(_edges(columns), body, named, follows=follows and not has_own_words)
         lines, follows = lines[end:], True
     yield from map(whole, lines)
+
+
+def _stands_out(header: Sequence[Line]) -> bool:
+    """Within a run, where the rows of the table before it look much the same."""
+    phrases = [phrase for line in header for phrase in line[1:] or line]
+    with_digits = (phrase.text for phrase in phrases if any(map(str.isdigit, phrase.text)))
+    is_plain = all(names_period(text) or _is_corner(text) for text in with_digits)
+    return is_plain or any(phrase.bold for phrase in phrases)
 
 
 def _columns(lines: Sequence[Line], first: int) -> list[Column]:

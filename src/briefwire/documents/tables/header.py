@@ -84,11 +84,15 @@ def header_of(rows: Sequence[Row], left: int, right: int) -> Header:
     return header
 
 
+def is_month(word: str) -> bool:
+    return bool(_MONTH.fullmatch(word.lower().rstrip(".")))
+
+
 def is_dated(text: str) -> bool:
     """It says when, and nothing else: "Year ended June 30, 2024", "As of December 31,"."""
     words = _WORD.findall(text.lower())
-    says_when = names_period(text) or "ended" in words or any(map(_MONTH.fullmatch, words))
-    return says_when and all(word in _OF_PERIODS or _MONTH.fullmatch(word) for word in words)
+    says_when = names_period(text) or "ended" in words or any(map(is_month, words))
+    return says_when and all(word in _OF_PERIODS or is_month(word) for word in words)
 
 
 def count_header_rows(rows: Sequence[Row]) -> int:

@@ -137,7 +137,7 @@ class TableWriter:
         self._context = titles[::-1]
 
     def _is_new_header(self, row: Row) -> bool:
-        """Words over the figures of the row above. If it may be a row, no more columns are named."""
+        """Words over the last row's figures. If it may be a row, no more columns are named."""
         values = [cell for cell in row.cells if cell.first > self._left]
         if not (values and self._header.names) or any(is_figure(cell.text) for cell in values):
             return False
@@ -206,7 +206,7 @@ class TableWriter:
             return ""  # It may be of several sections, however it is indented.
         if not self._sections:
             return "" if label.lower() == "total" else self._period
-        section = self._sections[-1][0].cells[0].text.rstrip(": ")
+        section = self._sections[-1][0].cells[0].text.rstrip(":： ")
         # A long section is repeated only where the label alone says little, as "Basic" does.
         longest = LONGEST_CAPTION if label.count(" ") < 2 else _SHORT_SECTION
         return section if len(section) <= longest else ""
