@@ -1,6 +1,6 @@
 """The numbers of list items, which a program counts and the text then refers to."""
 
-from briefwire.documents.tables.writer import column_letters
+from briefwire.text.phrases import column_letters
 
 _ROMAN = (
     *((1000, "M"), (900, "CM"), (500, "D"), (400, "CD"), (100, "C"), (90, "XC"), (50, "L")),

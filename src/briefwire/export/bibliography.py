@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from string import ascii_lowercase
 from typing import TypeVar
 
 from briefwire.errors import BriefwireError
@@ -13,6 +12,7 @@ from briefwire.export.numbers import badge
 from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Rating, Source, SourceInfo
 from briefwire.schemas.page import DOCUMENT_SCHEME
 from briefwire.text.characters import one_line
+from briefwire.text.phrases import column_letters
 from briefwire.text.shorten import shorten
 
 _AUTHOR_CHARACTERS = 80
@@ -121,7 +121,7 @@ class Bibliography:
             mark = next((m for m in reversed(source.marks) if m.start <= item.start), None)
             place = item.locator or (mark.label if mark else "")
             citation = Citation(
-                label=f"{entry.number}{_letters(index) if len(quotes) > 1 else ''}",
+                label=f"{entry.number}{column_letters(index).lower() if len(quotes) > 1 else ''}",
                 reference=self.references[source.id],
                 before=before,
                 quote=item.quote,
@@ -131,12 +131,6 @@ class Bibliography:
             )
             entry.citations.append(citation)
             self.citations[item.id] = citation
-
-
-def _letters(index: int) -> str:
-    """a to z, then aa, ab and so on."""
-    rest, last = divmod(index, len(ascii_lowercase))
-    return (_letters(rest - 1) if rest else "") + ascii_lowercase[last]
 
 
 def _link(source: Source, item: Evidence, moment: str) -> str:

@@ -22,6 +22,7 @@ GARBLED = "its fonts do not say which letters they draw"
 _OF_THE_PAGE = 0.5
 _FEW_WORDS = 25
 """A scan may have a header, a stamp or a page number in real text."""
+_SHORT_LINE = 25
 _MANY_OUTLINES = 150
 _LEAST_CONTRAST = 24
 _NO_LETTER = re.compile("[\x00-\x08\x0e-\x1f\x80-\x9f\ufffd\ue000-\uf8ff]")
@@ -63,7 +64,7 @@ def _drop_garbled(leaf: Leaf, glyphs: Glyphs) -> None:
     if len(latin) > _FEW_WORDS and sum(map(_VOWELS.isdisjoint, latin)) > 0.3 * len(latin):
         leaf.words, leaf.problem = [], GARBLED
         return
-    bad_lines = set()
+    bad_lines, doubtful = set(), set()
     for base, group in groupby(words, lambda word: round(word.base)):
         line = list(group)
         letters = "".join(word.text for word in line)
@@ -71,12 +72,13 @@ def _drop_garbled(leaf: Leaf, glyphs: Glyphs) -> None:
             continue
         unmapped = line if glyphs.is_unmapped(line[len(line) // 2]) else []
         unlike = sum(len(word.text) for word in unmapped if not _LIKE_A_WORD.fullmatch(word.text))
-        if (
-            len(_NO_LETTER.findall(letters)) > max(2, len(letters) / 5)
-            or unlike > len(letters) * 0.6
-        ):
+        if len(_NO_LETTER.findall(letters)) > max(2, len(letters) / 5):
             bad_lines.add(base)
+        elif unlike > len(letters) * 0.6:
+            # A short one may be a chart's label, in a font that is only careless.
+            (bad_lines if len(letters) > _SHORT_LINE else doubtful).add(base)
     if bad_lines:
+        bad_lines |= doubtful
         leaf.words = [word for word in words if round(word.base) not in bad_lines]
         leaf.problem = GARBLED
 
@@ -126,10 +128,12 @@ def _drop_struck(leaf: Leaf, glyphs: Glyphs, rules: Sequence[Rule]) -> None:
     if not rules:
         return
     kept: list[Word] = []
+    pale = set(map(id, glyphs.pale))
     for (base, size), group in groupby(leaf.words, lambda word: (word.base, word.size)):
         line = list(group)
         first, last = (bisect_left(rules, (base - share * size,)) for share in (0.5, 0.17))
-        for rule in rules[first:last]:
+        # White text lies on its line, which is a band of colour.
+        for rule in rules[first:last] if id(line[0]) not in pale else ():
             near = [w for w in leaf.words if abs(w.base - base) < 1 and _is_under(w, rule)]
             if near and _fits(rule, near, size):
                 line = list(_unstruck(line, rule, glyphs, leaf))

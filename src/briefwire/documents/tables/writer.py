@@ -21,6 +21,7 @@ from briefwire.documents.tables.header import (
 from briefwire.documents.tables.scale import LONGEST_CAPTION, scale_above, split_scale
 from briefwire.documents.worker import WORKER
 from briefwire.schemas.page import CELL_SEPARATOR, Corner, Segment, SegmentKind
+from briefwire.text.phrases import column_letters
 
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _NAMED_TOTAL = re.compile("total ", re.IGNORECASE)
@@ -35,12 +36,6 @@ _SHORT_SECTION = 50
 _FREE_NAME_CHARACTERS = 2**21
 _NAMES_PER_CHARACTER = 3
 """Past the free ones. Long names on many rows would make a small file a huge text."""
-
-
-def column_letters(column: int) -> str:
-    """As spreadsheets name them, from 0: A, B, ..., AA."""
-    rest, last = divmod(column, 26)
-    return (column_letters(rest - 1) if rest else "") + chr(ord("A") + last)
 
 
 class TableWriter:
