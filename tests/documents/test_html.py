@@ -213,3 +213,11 @@ def test_a_plan_keeps_its_price_with_its_name():
         *("Starter | $9/month", "Starter", "3 projects", "Support"),
         *("Team | $49/month", "Team", "50 projects", "Support"),
     ]
+
+
+def test_a_short_line_that_is_mostly_struck_is_kept_on_a_long_page():
+    prose = "".join(f"<p>Trial {n} ended in {1990 + n}. {PARAGRAPHS[n % 2]}</p>" for n in range(12))
+    body = (
+        f"{prose}<p>Rent: <del>some £4,000 in all</del> £3,200 monthly.</p><p>Ask us for more.</p>"
+    )
+    assert "Rent: £3,200 monthly." in lines(html(body))

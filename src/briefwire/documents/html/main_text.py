@@ -4,14 +4,18 @@ trafilatura judges prose well, but it flattens what it keeps, and drops tables a
 full of links. So it only chooses, and the blocks themselves come from the page.
 """
 
+import copy
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import trafilatura
 from lxml.etree import _Element as Element
 from trafilatura.settings import Document
 
+from briefwire.documents.builder import PageBuilder
+from briefwire.documents.html.appearance import show
 from briefwire.documents.html.blocks import Block, blocks_of
 from briefwire.documents.html.plans import PRICE, with_plans_named
 from briefwire.text.characters import UNSPACED
@@ -21,6 +25,7 @@ _NOTE_MARK = re.compile(r"\[\w{1,3}\]|\^")
 _SHINGLE = 3
 _LONG_WORDS = 8
 _FOUND = 0.6
+_MOST_TRIED = 50
 _OF_THE_TEXT = 0.85
 _SHORT_PAGE = 1500
 _AROUND = ("nav", "footer", "aside", "button")
@@ -28,12 +33,17 @@ _AROUND_NAME = re.compile(r"navigation|navbox|sidebar|comment|related|footer|men
 _AS_HTML = {"head": "h2", "item": "li", "list": "ul", "row": "p", "cell": "span", "lb": "br"}
 
 
-def main_blocks(root: Element) -> list[Block]:
+def main_blocks(root: Element, page: PageBuilder) -> list[Block]:
+    """What is struck out or hidden goes to the page's withheld text."""
+    extracted = _extracted(copy.deepcopy(root))  # It was tuned on pages as they come.
+    show(root, page)
     blocks, on_cards = with_plans_named(blocks_of(root))
-    extracted = _extracted(root)
     kept = _chosen(blocks, extracted)
     if _size(kept) < _size(extracted) / 2:
-        return extracted  # It found the text in the page's data, which a script would show.
+        # It chose what is hidden, or found the text in data that a script would show.
+        kept = _chosen(blocks, extracted := _extracted(root))
+        if _size(kept) < _size(extracted) / 2:
+            return extracted
     if _size(kept) < _SHORT_PAGE:
         kept |= _content_of_short_page(blocks)
     kept |= {block for block in on_cards if not _is_around(block, None)}
@@ -52,33 +62,59 @@ def _extracted(root: Element) -> list[Block]:
 
 
 def _chosen(blocks: Sequence[Block], extracted: Sequence[Block]) -> set[Block]:
-    """A short line may stand in a menu too, so it is taken where it is nearest to the prose."""
-    lines = [_words(block.text) for block in extracted]
-    shingles = Counter(_shingles([word for line in lines for word in line]))
-    left = Counter(map("".join, lines))
-    words = {block: _words(block.text) for block in blocks}
-    kept = set()
-    for block in sorted(blocks, key=lambda block: (_is_around(block, None), -len(block.text))):
-        if len(words[block]) >= _LONG_WORDS:
-            own = list(_shingles(words[block]))
-            if sum(shingles[shingle] > 0 for shingle in own) >= _FOUND * len(own):
-                shingles.subtract(own)
-                kept.add(block)
-    distances = _distances([block in kept for block in blocks])
-    for at in sorted(range(len(blocks)), key=distances.__getitem__):
-        own_words, block = words[blocks[at]], blocks[at]
-        if len(own_words) < _LONG_WORDS:
-            around = [w for near in blocks[max(at - 1, 0) : at + 2] for w in words[near][:200]]
-            start = min(len(words[blocks[at - 1]]), 200) if at else 0
-            spanning = list(_shingles(around[max(start - 1, 0) : start + len(own_words) + 1]))
-            is_in_line = spanning and sum(shingles[s] > 0 for s in spanning) >= _FOUND * len(
-                spanning
-            )
-            if own_words and (left["".join(own_words)] > 0 or is_in_line):
-                left["".join(own_words)] -= 1
-                shingles.subtract(_shingles(own_words))
-                kept.add(block)
-    return kept
+    """Each stretch of the extracted text is found once: a line may stand in a menu too."""
+    unfound = _Unfound([_words(block.text) for block in extracted])
+    words = [_words(block.text) for block in blocks]
+    kept = [False] * len(blocks)
+    order = range(len(blocks))
+    for at in sorted(order, key=lambda at: (_is_around(blocks[at], None), -len(words[at]))):
+        kept[at] = len(words[at]) >= _LONG_WORDS and unfound.take_prose(words[at])
+    distances = _distances(kept)
+    for at in sorted(order, key=distances.__getitem__):
+        if words[at] and not kept[at]:
+            before = words[at - 1][-1:] if at else []
+            after = words[at + 1][:1] if at + 1 < len(words) else []
+            kept[at] = len(words[at]) < _LONG_WORDS and unfound.take_line(before, words[at], after)
+            if not kept[at] and any(kept[max(at - 1, 0) : at + 2]):
+                kept[at] = unfound.take_rewritten(words[at])
+    return set(compress(blocks, kept))
+
+
+class _Unfound:
+    """What is left of the extracted text. Each method takes from it what it finds."""
+
+    def __init__(self, lines: Sequence[list[str]]) -> None:
+        self._shingles = Counter(_shingles([word for line in lines for word in line]))
+        self._lines = Counter(map("".join, lines))
+        self._by_end: defaultdict[str, list[list[str]]] = defaultdict(list)
+        for line in filter(None, lines):
+            for word in {line[0], line[-1]}:
+                self._by_end[word].append(line)
+
+    def take_prose(self, words: list[str]) -> bool:
+        return self._has(words) and self._take(words)
+
+    def take_line(self, before: list[str], words: list[str], after: list[str]) -> bool:
+        is_found = self._lines["".join(words)] > 0 or self._has([*before, *words, *after])
+        return is_found and self._take(words)
+
+    def take_rewritten(self, words: list[str]) -> bool:
+        """A line that has since lost struck or hidden words, or gained a symbol."""
+        own = set(words)
+        for line in (*self._by_end[words[0]][:_MOST_TRIED], *self._by_end[words[-1]][:_MOST_TRIED]):
+            is_alike = len(own.intersection(line)) >= max(2, _FOUND * len(own), len(set(line)) / 3)
+            if is_alike and self._lines["".join(line)] > 0 and self._has(line):
+                return self._take(line)
+        return False
+
+    def _has(self, words: list[str]) -> bool:
+        found = [self._shingles[shingle] > 0 for shingle in _shingles(words)]
+        return bool(found) and sum(found) >= _FOUND * len(found)
+
+    def _take(self, words: list[str]) -> bool:
+        self._lines["".join(words)] -= 1
+        self._shingles.subtract(_shingles(words))
+        return True
 
 
 def _distances(is_prose: Sequence[bool]) -> list[int]:

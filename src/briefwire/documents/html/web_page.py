@@ -3,7 +3,6 @@
 import trafilatura
 
 from briefwire.documents.builder import PageBuilder
-from briefwire.documents.html.appearance import show
 from briefwire.documents.html.blocks import add_blocks
 from briefwire.documents.html.dates import published
 from briefwire.documents.html.main_text import main_blocks
@@ -16,6 +15,5 @@ def html_to_page(text: str) -> Page:
     if tree is None:
         return page.build()
     about, date = trafilatura.extract_metadata(tree, extensive=False), published(tree)
-    show(tree, page)
-    add_blocks(page, main_blocks(tree))
+    add_blocks(page, main_blocks(tree, page))
     return page.build(title=about.title, author=about.author, published=date)

@@ -64,7 +64,7 @@ def _drop_garbled(leaf: Leaf, glyphs: Glyphs) -> None:
     if len(latin) > _FEW_WORDS and sum(map(_VOWELS.isdisjoint, latin)) > 0.3 * len(latin):
         leaf.words, leaf.problem = [], GARBLED
         return
-    bad_lines, doubtful = set(), set()
+    bad_lines, doubtful = set[int](), set[int]()
     for base, group in groupby(words, lambda word: round(word.base)):
         line = list(group)
         letters = "".join(word.text for word in line)
