@@ -23,6 +23,7 @@ _EQUATION = re.compile(r"([0-9.+*/() -]{3,160})= *(-?[0-9]{1,18}(?:\.([0-9]{1,12
 _FACTOR_TOLERANCE = 0.025
 _ROUNDING = 0.05
 _MOST_USES = 2
+_DAYS_IN_A_YEAR = 365
 
 
 class BadWorking(ValueError):
@@ -75,7 +76,7 @@ def recompute(
 
 class _Line:
     """Evaluates one equation. A constant is allowed only in the role that it plays in a
-    percentage or a conversion, or any figure could be built from constants."""
+    percentage, an average or a conversion, or any figure could be built from constants."""
 
     def __init__(self, known: Sequence[Reading], stated_units: set[str]) -> None:
         self._known = known
@@ -151,12 +152,22 @@ class _Line:
             return PERCENT
         if number == 1 and not scaling and on_a_ratio:
             return TIMES
+        if isinstance(parent.op, ast.Div) and number == _count_added(parent.left) > 1:
+            return min(quoted - {TIMES}, default=TIMES)  # An average.
+        if number == _DAYS_IN_A_YEAR and scaling and TIMES in quoted:
+            return "day"
         for unit in sorted(self._stated_units):
             ratios = (factor for other in quoted for factor in factors(other, unit))
             converts = any(math.isclose(number, r, rel_tol=_FACTOR_TOLERANCE) for r in ratios)
             if converts and (scaling or number == 32):
                 return unit
         return ""
+
+
+def _count_added(node: ast.expr) -> int:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        return _count_added(node.left) + _count_added(node.right)
+    return 1
 
 
 def _is_ratio(node: ast.expr) -> bool:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from briefwire.checking.figures import Figure, Reading, figures_in
 from briefwire.checking.names import Vocabulary
+from briefwire.checking.rows import with_scales
 from briefwire.checking.spelling import normal
 from briefwire.checking.units import UNIT, units_named
 from briefwire.text.dates import Day, Mention, take_dates
@@ -72,7 +73,7 @@ class Ground:
         """Of a date only the year, so that "5 March" is no ground for five of anything."""
         years = dict.fromkeys(day.year for day in self.days if day.year)
         return [
-            *figures_in(self._dated[1], self.language),
+            *with_scales(figures_in(self._dated[1], self.language), self._dated[1]),
             *(Figure(str(year), 0, 0, (Reading(year),)) for year in years),
         ]
 

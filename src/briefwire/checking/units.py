@@ -119,6 +119,7 @@ _SIZES = {
 _UNITS = _names([*(s for units in _MEASURES.values() for _, s in units), *_CURRENCIES, *_OTHERS])
 _SCALE_OF = {word: scale for scale, words in _SCALES.items() for word in words.split("|")}
 
+CURRENCIES = {spellings.split("|")[0] for spellings in _CURRENCIES}
 UNIT = _pattern([*_UNITS, "pound"])
 SCALE = _pattern(_SCALE_OF)
 
