@@ -239,5 +239,6 @@ def test_no_arrangement_of_words_breaks_the_layout_or_loses_a_figure(placed):
             canvas.drawString(40 + 80 * across, 700 - 13 * down, text)
 
     page = parse(drawn(draw))
+    assert not page.unread
     assert page.text.count("1,200") >= sum(text == "1,200" for *_, text in placed)
     assert "\n".join(text for _, text in blocks(page)) == page.text

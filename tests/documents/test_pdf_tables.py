@@ -130,3 +130,10 @@ def test_a_table_of_words_has_its_bold_header_and_wrapped_cells():
         "Risk: Flood | Response: Move the pumps to higher ground",
         "Risk: Fire | Response: Fit alarms",
     ]
+
+
+def test_a_name_over_an_empty_column_is_not_lost():
+    table = [("", "Income", "Debt", "Spending"), ("Roof", "4,200", "", "300")]
+    assert lines(drawn(lambda canvas: rows(canvas, 700, *table))) == [
+        *("Debt", "Roof | Income: 4,200 | Spending: 300")
+    ]

@@ -75,6 +75,21 @@ def test_after_what_may_be_another_header_no_column_is_named():
     assert rows(*given)[1:] == ["Maturity | Under 1 year | Over 1 year", "Loans | 7 | 30"]
 
 
+def test_a_scale_holds_under_other_years_and_not_under_other_names():
+    given = [
+        "€ million,2024,2023",
+        "Sales,5,4",
+        ",2022,2021",
+        "Sales,3,2",
+        ",Men,Women",
+        "Drivers,9,8",
+    ]
+    assert rows(*given)[2:] == [
+        "Sales | 2022: 3 | 2021: 2 | (€ million)",
+        "Drivers | Men: 9 | Women: 8",
+    ]
+
+
 def test_a_count_has_no_scale():
     assert (
         rows("€ million,2024,2023", "Staff (number),12,11")[1]

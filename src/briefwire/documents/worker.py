@@ -4,9 +4,11 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
+
+_ITEMS_OF_PROGRESS = 5000
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -22,6 +24,12 @@ class Worker:
         """Begins the time limit again, for work that is slow but not stuck."""
         if self.on_progress:
             self.on_progress()
+
+    def with_progress(self, items: Iterable[Task]) -> Iterator[Task]:
+        for count, item in enumerate(items, 1):
+            if not count % _ITEMS_OF_PROGRESS:
+                self.made_progress()
+            yield item
 
     def on_two_cores(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The second half of the tasks is done in a fork, which already has the file open."""

@@ -143,6 +143,8 @@ def _shared(row: Row, following: Row) -> list[tuple[Cell, Cell]]:
 
 def _may_join(row: Row, following: Row) -> bool:
     """A figure never wraps, and a key is ended by its colon."""
+    if any(len({cell.first for cell in one.cells}) < len(one.cells) for one in (row, following)):
+        return False
     return not any(
         is_figure(above.text) or is_figure(below.text) or above.text.endswith(":")
         for above, below in _shared(row, following)

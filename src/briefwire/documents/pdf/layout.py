@@ -34,9 +34,16 @@ def laid_out(leaves: Sequence[Leaf]) -> list[Layout]:
     layouts = []
     for leaf, lines, running in zip(leaves, pages, margins, strict=True):
         layout = Layout(leaf.number, leaf.problem, leaf.ocr, withheld=leaf.withheld)
-        for region in regions_of(without_line_numbers(lines)):
-            parts = list(parts_of(region, leaf.rules, spelling))
-            layout.parts += paragraphs_of(parts, leaf, spelling)
+        try:
+            for region in regions_of(without_line_numbers(lines)):
+                parts = list(parts_of(region, leaf.rules, spelling))
+                layout.parts += paragraphs_of(parts, leaf, spelling)
+        except (ArithmeticError, LookupError, ValueError) as error:
+            # Pages come in every shape, and one that defeats these rules must cost only itself.
+            layout.parts, layout.problem = (
+                [],
+                f"its layout was not understood ({type(error).__name__})",
+            )
         stamps = (text for stamp in leaf.stamps if len(text := clean_line(stamp)) > 2)
         layout.margins = list(dict.fromkeys([*running, *stamps]))
         layout.letters = len("".join(word.text for word in leaf.words).replace(" ", ""))

@@ -1,7 +1,8 @@
 """A PDF page as it is seen: with its form values, and without struck, hidden or garbled text."""
 
+import math
 import re
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -12,7 +13,7 @@ import pypdfium2.raw as raw
 
 from briefwire.documents.pdf.annotations import Annotations
 from briefwire.documents.pdf.drawings import Drawings
-from briefwire.documents.pdf.geometry import Box, Leaf, Rule, Word, overlap
+from briefwire.documents.pdf.geometry import Box, Leaf, Rule, Word, overlap, rules_between
 from briefwire.documents.pdf.glyphs import Frame, Glyphs
 from briefwire.documents.symbols import CROSS, TICK, TICKED, UNTICKED
 
@@ -37,7 +38,9 @@ def leaf_of(page: Any, number: int) -> Leaf:
         drawings, notes = Drawings(page, glyphs.frame), Annotations(page, glyphs.frame)
         leaf = Leaf(number, glyphs.frame.box(*page.get_bbox()), glyphs.words)
         leaf.rules, leaf.uprights = drawings.rules, drawings.uprights
-        leaf.stamps = [line for words in glyphs.by_frame.values() for line in _stretches(words)]
+        pale = set(map(id, glyphs.pale))
+        for turned in glyphs.by_frame.values():
+            leaf.stamps += _stretches([word for word in turned if id(word) not in pale])
         is_pictured = sum(box.area for box in drawings.pictures) > _OF_THE_PAGE * leaf.box.area
         _drop_garbled(leaf, glyphs)
         _drop_hidden(leaf, page, glyphs, drawings)
@@ -103,9 +106,7 @@ def _drop_hidden(leaf: Leaf, page: Any, glyphs: Glyphs, drawings: Drawings) -> N
 
 class _Picture:
     def __init__(self, page: Any, frame: Frame, box: Box) -> None:
-        turn = {(1, 0): 0, (0, 1): 90, (-1, 0): 180, (0, -1): 270}[
-            round(frame.cos), round(frame.sin)
-        ]
+        turn = round(math.degrees(math.atan2(frame.sin, frame.cos)))
         self._box, self._scale = box, min(1.5, 2000 / max(page.get_size()))
         rotation = (turn - page.get_rotation()) % 360
         bitmap = page.render(
@@ -129,22 +130,24 @@ def _drop_struck(leaf: Leaf, glyphs: Glyphs, rules: Sequence[Rule]) -> None:
         return
     kept: list[Word] = []
     pale = set(map(id, glyphs.pale))
+    by_base: defaultdict[int, list[Word]] = defaultdict(list)
+    for word in leaf.words:
+        by_base[round(word.base)].append(word)
     for (base, size), group in groupby(leaf.words, lambda word: (word.base, word.size)):
         line = list(group)
-        first, last = (bisect_left(rules, (base - share * size,)) for share in (0.5, 0.17))
+        through = rules_between(rules, base - 0.5 * size, base - 0.17 * size)
         # White text lies on its line, which is a band of colour.
-        for rule in rules[first:last] if id(line[0]) not in pale else ():
-            near = [w for w in leaf.words if abs(w.base - base) < 1 and _is_under(w, rule)]
-            if near and _fits(rule, near, size):
+        for rule in through if id(line[0]) not in pale else ():
+            under = [word for word in by_base[round(base)] if _is_under(word, rule)]
+            if under and _fits(rule, under, size):
                 line = list(_unstruck(line, rule, glyphs, leaf))
         kept += line
     leaf.words = kept
 
 
 def _is_under(word: Word, rule: Rule) -> bool:
-    return overlap(word.left, word.right, rule.start, rule.end) > 0.3 * min(
-        word.size, word.right - word.left
-    )
+    shared = overlap(word.left, word.right, rule.start, rule.end)
+    return shared > 0.3 * min(word.size, word.right - word.left)
 
 
 def _fits(rule: Rule, words: Sequence[Word], size: float) -> bool:

@@ -75,7 +75,9 @@ class _Reader:
         for cell in row:
             repeats = _count(cell, "columns")
             if len(cell) and local_name(cell) == "table-cell":
-                default = attribute(next(iter(columns[first:]), None), "default-cell-style-name")
+                default = attribute(
+                    columns[first] if first < len(columns) else None, "default-cell-style-name"
+                )
                 style = self._style(cell) or self._styles.get(default, {})
                 text = " ".join(
                     line_of(self._runs(p, style)) for p in cell.iterfind("{*}p")

@@ -8,6 +8,7 @@ from briefwire.documents.builder import PageBuilder
 from briefwire.documents.lines import clean_line
 from briefwire.documents.tables.cells import Cell, Row, is_figure, names_period
 from briefwire.documents.tables.writer import TableWriter
+from briefwire.documents.worker import WORKER
 
 HIDDEN = "the sheet is hidden"
 SOME_HIDDEN = "some rows or columns are hidden"
@@ -24,7 +25,7 @@ class Merge(NamedTuple):
 
 def add_sheet(page: PageBuilder, name: str, rows: Iterable[Row], merges: Iterable[Merge]) -> None:
     page.begin(name := clean_line(name))
-    filled = _merged((row for row in rows if row.cells), merges)
+    filled = _merged((row for row in WORKER.with_progress(rows) if row.cells), merges)
     for number, (_, table) in enumerate(groupby(_with_table_numbers(filled), lambda pair: pair[0])):
         if not number:
             page.add("heading", name, 2)

@@ -19,6 +19,7 @@ from briefwire.documents.sheets.number_formats import shown
 from briefwire.documents.sheets.sheet import HIDDEN, SOME_HIDDEN, Merge, add_sheet
 from briefwire.documents.symbols import as_drawn
 from briefwire.documents.tables.cells import Cell, Row
+from briefwire.documents.worker import WORKER
 from briefwire.schemas.page import Page
 
 _WORKBOOK = "xl/workbook.xml"
@@ -60,7 +61,8 @@ def xlsx_to_page(package: Package, data: bytes) -> Page:
 def _layout(package: Package, name: str) -> _Layout:
     layout = _Layout()
     tags = ("{*}row", "{*}col", "{*}mergeCell")
-    for _, element in etree.iterparse(package.open(name), tag=tags, resolve_entities=False):
+    elements = etree.iterparse(package.open(name), tag=tags, resolve_entities=False)
+    for _, element in WORKER.with_progress(elements):
         kind, is_hidden = local_name(element), element.get("hidden") in _YES
         if kind == "mergeCell":
             first, top, last, bottom = (n or 1 for n in range_boundaries(element.get("ref")))

@@ -59,6 +59,8 @@ def header_of(rows: Sequence[Row], left: int, right: int) -> Header:
     header, period = Header(), ""
     stacks: defaultdict[int, list[Cell]] = defaultdict(list)
     for cell in (cell for row in rows for cell in row.cells):
+        if cell.last < cell.first:
+            header.captions.append(cell.text)  # It stands over no column.
         is_corner = cell.last == left < right
         if is_corner or (cell.first <= left + 1 and cell.last >= right > left + 1):
             scale, rest = split_scale(cell.text)

@@ -30,7 +30,6 @@ _NOT_SCALED = re.compile(
     r"|\((number|no\.|headcount|count|FTEs?|units|tonnes|days|years|[kMG]?Wh?|kg|km)\)",
     re.IGNORECASE,
 )
-_ROWS_OF_PROGRESS = 50_000
 _SAMPLE_ROWS = 30
 _SHORT_SECTION = 50
 _FREE_NAME_CHARACTERS = 2**21
@@ -48,7 +47,8 @@ class TableWriter:
         self._left = self._right = 0
         self._header_rows: list[Row] = []
         self._header = Header()
-        self._has_sections = False
+        self._corner_is_caption = False
+        """Placed by eye, the first column's name may head only its first section, or nothing."""
         self._above = Row([])
         self._scale = ""
         self._period = ""
@@ -75,8 +75,9 @@ class TableWriter:
             self._page.add("caption", _plain(row), corner=_corner(row))
         self._take_lead_in()
         body = sample[titles:]
-        sections = (row for row in body[:-1] if not row.is_header and self._is_section(row))
-        self._has_sections = not self._finds_header and any(sections)
+        labelled = [row for row in body if not row.is_header and row.cells[0].first == self._left]
+        has_sections = any(map(self._is_section, labelled[:-1]))
+        self._corner_is_caption = not self._finds_header and (has_sections or not labelled)
         count = count_header_rows(body) if self._finds_header else 0
         if count:
             self._set_header(body[:count])
@@ -88,9 +89,7 @@ class TableWriter:
 
     def _write_body(self, rows: Iterable[Row]) -> None:
         pending: list[Row] = []
-        for count, row in enumerate(rows, 1):
-            if not count % _ROWS_OF_PROGRESS:
-                WORKER.made_progress()
+        for row in WORKER.with_progress(rows):
             if row.is_header or self._is_new_header(row):
                 pending.append(row)
                 continue
@@ -171,6 +170,8 @@ class TableWriter:
 
     def _set_header(self, rows: list[Row]) -> None:
         self._close()
+        if self._header_rows and not _is_same_table(self._header_rows, rows):
+            self._scale = ""
         self._header_rows, self._sections, self._period = rows, [], ""
         spread = with_groups_spread(rows) if self._finds_header else rows
         is_sure = len(rows) <= 2 * MOST_ROWS and all(row.is_placed for row in rows)
@@ -178,11 +179,11 @@ class TableWriter:
         self._scale = self._header.scale or self._scale
         is_whole = spread and is_sure and self._header.is_whole
         lines = self._header.captions if is_whole else list(map(_plain, rows))
-        if self._has_sections and is_whole and (corner := self._header.names.pop(self._left, "")):
-            lines = [*lines, corner]  # Placed by eye, it may head only the first section.
+        if self._corner_is_caption and is_whole:
+            lines = [*lines, self._header.names.pop(self._left, "")]
         if not is_sure:
             self._header.names = {}
-        self._context += (self._page.add("caption", line) for line in lines)
+        self._context += (self._page.add("caption", line) for line in lines if line)
         del self._context[: -2 * MOST_ROWS]
 
     def _write_row(self, row: Row) -> None:
@@ -290,6 +291,12 @@ def _cleaned(rows: Iterable[Row]) -> Iterator[Row]:
             if not row.is_header:
                 row.cells = with_signs_joined(row.cells)
             yield row
+
+
+def _is_same_table(header: Sequence[Row], later: Sequence[Row]) -> bool:
+    """The later header differs at most in its periods, so the scale still holds."""
+    known = {cell.text for row in header for cell in row.cells}
+    return all(c.text in known or is_dated(c.text) for row in later for c in row.cells if c.first)
 
 
 def _is_note(row: Row, below: Sequence[Row], usual: int, left: int) -> bool:
