@@ -66,7 +66,8 @@ class PageBuilder:
         self._unread: list[Unread] = []
         self._withheld: dict[str, None] = {}
         self._roles = Roles()
-        self._opening_heading = ""
+        self.opening_heading = ""
+        """A top-level heading that opens the text, which may stand for a title."""
 
     def begin(self, place: str) -> None:
         """What follows is on this page, slide or sheet."""
@@ -79,7 +80,7 @@ class PageBuilder:
         if not text:
             return self._length, self._length
         if kind == "heading" and all(segment.kind == "margin" for segment in self._segments):
-            self._opening_heading = text if level <= 1 else ""
+            self.opening_heading = text if level <= 1 else ""
         kind = self._roles.of(kind, text, is_marked_heading=kind == "heading")
         level = max(level, 1) if kind in ("heading", "item") else 0
         span = self.write(text)
@@ -135,12 +136,11 @@ class PageBuilder:
     def build(
         self, *, title: str | None = None, author: str | None = None, published: date | None = None
     ) -> Page:
-        """Without a title, the page has that of a top-level heading that opens it."""
         text = self._text.getvalue()
         self._text.close()
         return Page(
             text=text,
-            title=label(title or self._opening_heading),
+            title=label(title),
             author=label(author),
             published=published,
             marks=tuple(self._marks),

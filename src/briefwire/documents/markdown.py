@@ -33,7 +33,7 @@ def markdown_to_page(text: str) -> Page:
     fields, body = _front_matter("\n".join(visible(text).splitlines()))
     add_html(page := PageBuilder(), _TASK.sub(_box, _renderer().render(_with_footnotes(body))))
     return page.build(
-        title=fields.get("title"),
+        title=fields.get("title") or page.opening_heading,
         author=fields.get("author"),
         published=stated_date(fields.get("date") or fields.get("published", "")),
     )

@@ -20,7 +20,7 @@ _LONGEST_HEADING = 80
 
 def text_to_page(text: str) -> Page:
     add_text(page := PageBuilder(), text)
-    return page.build().model_copy(update={"title": ""})
+    return page.build()
 
 
 def add_text(page: PageBuilder, text: str) -> None:

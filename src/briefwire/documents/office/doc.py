@@ -60,7 +60,7 @@ def doc_to_page(data: bytes) -> Page:
     for line in dict.fromkeys(map(clean_line, _margins(main, characters).split("\r"))):
         page.add("margin", "" if is_page_number(line) else line)
     add_document(page, restyled, "doc")
-    return page.build()
+    return page.build(title=page.opening_heading)
 
 
 def _restyle(main: bytearray, table: bytearray) -> None:

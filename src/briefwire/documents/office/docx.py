@@ -34,7 +34,8 @@ def docx_to_page(package: Package) -> Page:
         _restyle(root, fonts)
     add_document(page := PageBuilder(), package.to_bytes(), "docx")
     title, author = package.about()
-    return page.build(title=stated_title(title) or _styled_title(package.part(main)), author=author)
+    title = stated_title(title) or _styled_title(package.part(main)) or page.opening_heading
+    return page.build(title=title, author=author)
 
 
 def _margins(package: Package, main: str) -> list[Element]:

@@ -30,7 +30,7 @@ def opendocument_to_page(package: Package, format: Literal["odt", "odp"]) -> Pag
     _restyle(package)
     add_document(page := PageBuilder(), package.to_bytes(), format)
     title, author = package.about()
-    return page.build(title=stated_title(title), author=author)
+    return page.build(title=stated_title(title) or page.opening_heading, author=author)
 
 
 def _restyle(package: Package) -> None:

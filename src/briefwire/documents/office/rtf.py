@@ -31,7 +31,7 @@ def rtf_to_page(data: bytes) -> Page:
     add_document(page, "".join(_restyled(source)).encode("latin-1"), "rtf")
     if "\\objclass Equation" in source:
         page.leave_out("", "its equations cannot be read; save it as DOCX")
-    return page.build()
+    return page.build(title=page.opening_heading)
 
 
 def _state(box: str) -> str:

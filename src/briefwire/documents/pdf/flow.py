@@ -16,6 +16,7 @@ from briefwire.schemas.page import CELL_SEPARATOR, SegmentKind
 _LONGEST_HEADING = 160
 _LOWEST_LEVEL = 6
 _NOTE = re.compile(r"\[\w{1,3}\]|\(?\d{1,3}\)? \D|\([a-z]\) |[*†‡]")
+_CONTENTS = re.compile(r"(table of )?contents|index", re.IGNORECASE)
 _CONTINUED = re.compile(r"\bcont(inued|’d|'d|\.)", re.IGNORECASE)
 
 
@@ -71,10 +72,11 @@ class Flow:
         self._waiting = []
 
     def title(self, first_page: Sequence[Part]) -> str:
-        """What stands alone in the largest type."""
+        """What stands alone in much the largest type. On a form's cover, many lines are large."""
         large = [p for p in first_page if isinstance(p, Paragraph) and self._is_large(p)]
-        largest = [p for p in large if p.size == max(one.size for one in large)]
-        return largest[0].text if len(largest) == 1 else ""
+        large.sort(key=lambda paragraph: -paragraph.size)
+        is_alone = len(large) == 1 or (len(large) > 1 and large[0].size > 1.2 * large[1].size)
+        return large[0].text if is_alone and not _CONTENTS.fullmatch(large[0].text) else ""
 
     def _add_paragraph(self, paragraph: Paragraph, place: str) -> None:
         last = self._open

@@ -52,8 +52,8 @@ def _edges(lines: Sequence[Line], number: int) -> Iterator[tuple[int, str]]:
 
     for at in {*range(len(lines))[:_EDGE_LINES], *range(len(lines))[-_EDGE_LINES:]}:
         texts = [phrase.text for phrase in lines[at]]
-        is_of_table = (
-            sum(is_figure(text) or names_period(text) for text in texts) > 1 or len(texts) > 3
+        is_of_table = len(texts) > 3 or any(
+            sum(map(is_one, texts)) > 1 for is_one in (is_figure, names_period)
         )
         if not is_of_table and not split_scale(texts[0])[0]:
             yield at, _PAGE_NUMBER.sub(offset, _text(lines[at]))

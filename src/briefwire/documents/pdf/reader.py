@@ -122,10 +122,9 @@ def _page(pages: Sequence[Layout], stated: str, author: str) -> Page:
             page.withhold(text)
     flow.finish()
     _list_problems(page, pages)
-    is_real = _is_printed(stated, pages[:_TITLE_PAGES])
-    return page.build(
-        title=stated if is_real or not pages else flow.title(pages[0].parts), author=author
-    )
+    if not _is_printed(title := stated, pages[:_TITLE_PAGES]):
+        title = flow.title(pages[0].parts) if pages else ""
+    return page.build(title=title, author=author)
 
 
 def _is_printed(title: str, pages: Sequence[Layout]) -> bool:
