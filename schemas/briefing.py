@@ -13,7 +13,11 @@ Status = Literal["complete", "partial", "no_evidence", "failed", "cancelled"]
 Check = Literal["quoted", "checked", "analysis"]
 Level = Literal["high", "medium", "low"]
 Ruling = Literal["supported", "mixed", "unsupported", "inconclusive"]
+Answered = Literal["yes", "partly", "no"]
 StatementIds = tuple[str, ...]
+
+EDITION = 2
+"""Of the writing and its checks. A briefing is verified by the checks of its own edition."""
 
 
 class Rating(Record):
@@ -56,6 +60,13 @@ class Consulted(SourceInfo):
     """Why it could not be read; empty if it was."""
 
 
+class Stretch(Record):
+    """A part of a source's text, in code points."""
+
+    start: int
+    end: int
+
+
 class Evidence(Record):
     id: str
     source: str
@@ -63,6 +74,9 @@ class Evidence(Record):
     end: int
     quote: str
     """Equals the source's `text[start:end]`, in code points."""
+    context: tuple[Stretch, ...] = ()
+    """What the quote is read with, in the source's order: the headings above it, a table's title
+    and scale, the line that opens its list, the sentence that a pronoun needs."""
     question: str = ""
     locator: str = ""
     """The page, slide, cells or moment, where the source has them."""
@@ -126,6 +140,8 @@ class Verdict(Record):
     kind: Literal["verdict"] = "verdict"
     ruling: Ruling
     statements: StatementIds
+    claim: str = ""
+    """The part of the claim that is ruled on. Empty for the whole."""
 
 
 Block = Annotated[
@@ -210,7 +226,10 @@ class Coverage(Record):
     sources: int
     """Independent ones: copies count once."""
     covered: bool
+    """Whether it is answered, which only a model can tell."""
     confidence: Rating
+    """Where `answered` is None and there are quotes, only how well their words match."""
+    answered: Answered | None = None
 
 
 class Tally(Record):
@@ -261,6 +280,7 @@ class Process(Record):
 
 class Briefing(Record):
     format: Literal[1] = 1
+    edition: int = 1
     run: str
     topic: str
     category: Category
@@ -272,6 +292,10 @@ class Briefing(Record):
     quotes_only: bool = False
     private: bool = False
     """Its run read documents or private pages, whose text it may hold."""
+    answered: Answered | None = None
+    """None where no model has judged it, and there are quotes that may answer."""
+    answer: StatementIds = ()
+    """Shown first. They fill whole blocks of `sections`, which are not shown a second time."""
     sections: tuple[Section, ...] = ()
     statements: tuple[Statement, ...] = ()
     evidence: tuple[Evidence, ...] = ()

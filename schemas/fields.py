@@ -11,7 +11,7 @@ from briefwire.text.characters import BREAKS, CONTROLS, storable
 MAX_TEXT_CHARACTERS = 10_000
 MAX_RECENCY_DAYS = 36_500
 
-Category = Literal["product", "comparison", "howto", "factcheck", "landscape"]
+Category = Literal["answer", "product", "comparison", "howto", "factcheck", "landscape"]
 
 _DAYS = {"": 1, "d": 1, "w": 7, "mo": 30, "y": 365}
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400}
