@@ -1,26 +1,39 @@
 from typing import Literal
 
+from pydantic import Field
+
 from briefwire.schemas.base import Record
 
 Certainty = Literal["high", "medium", "low"]
 
 
 class Finding(Record):
-    """A stretch of a page, cut by code, that bears on one sub-question."""
+    """A quote that ranking picked for one sub-question."""
 
     question: str
     """The sub-question's id; empty for a quote on the topic that fits none of them."""
     start: int
     end: int
-    claim: str = ""
-    """A model's unchecked note of what the quote shows. Never published."""
     certainty: Certainty = "medium"
     score: float = 0.0
-    """How well the quote's words match the sub-question. Only ranking sets this and the rest."""
+    """How well the quote's words match the sub-question."""
     fit: float = 0.0
     """From 0 to 1, how much of the sub-question the quote speaks of, in its context."""
     page_match: float = 0.0
     """From 0 to 1, how far the page is about the sub-question."""
+
+
+class Passage(Record):
+    """A whole paragraph, list or table of a page, for a model to read."""
+
+    page: str
+    start: int
+    end: int
+    tokens: int
+    question: str = ""
+    """The id of the sub-question that it matches best; empty for the topic as a whole."""
+    score: float = 1.0
+    """From 0 to 1, against the page's best passage for that sub-question."""
 
 
 class Revision(Record):
@@ -36,4 +49,7 @@ class Extraction(Record):
     """All that reading one page gave."""
 
     findings: tuple[Finding, ...] = ()
-    by_model: bool = False
+    passages: tuple[Passage, ...] = ()
+    """Only in a run with a model."""
+    dwells_on: dict[str, float] = Field(default_factory=dict)
+    """From 0 to 1, how far the page is about each of the plan's terms that it has."""

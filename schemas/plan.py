@@ -19,6 +19,8 @@ class SubQuestion(Record):
     terms: tuple[str, ...] = ()
     """Synonyms and translations that help to rank sentences."""
     queries: tuple[QueryText, ...] = ()
+    lookups: tuple[QueryText, ...] = ()
+    """Words as a source itself would put them, to find the place in it."""
     keywords: QueryText = ""
     """A few words, for sources that cannot take a sentence."""
     sources: tuple[str, ...] = ()
@@ -45,11 +47,14 @@ class Plan(Record):
     """The language of the topic, which ranking uses."""
     criteria: tuple[str, ...] = ()
     """What a complete answer would contain."""
+    length: int = 0
+    """In words. 0 leaves it to the category and the number of sub-questions."""
 
     @property
     def words(self) -> str:
         """All that its sub-questions look for."""
-        return " ".join(part for one in self.questions for part in (one.text, *one.terms))
+        parts = (part for one in self.questions for part in (one.text, *one.terms, *one.lookups))
+        return " ".join(parts)
 
     @property
     def subjects(self) -> tuple[str, ...]:

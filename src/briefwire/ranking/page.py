@@ -1,74 +1,76 @@
-"""Ranks a page against a question, and then its sentences within it."""
+"""Ranks a page against a question, and then its passages and sentences within it."""
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import pairwise
 
+from briefwire.documents.outline import Outline
+from briefwire.ranking import weights
+from briefwire.ranking.abbreviations import spelled_out
+from briefwire.ranking.passages import LONGEST_TABLE, cut_passages
 from briefwire.ranking.question import Wanted
 from briefwire.ranking.quotable import SENTENCE
 from briefwire.ranking.sentences import sentences_of
 from briefwire.ranking.shortlist import LONGEST_RANKED, shortlist
-from briefwire.schemas.page import Page
+from briefwire.schemas.page import CELL_SEPARATOR, Page
 from briefwire.text.names import title_terms
-from briefwire.text.sentences import FOOTNOTE
+from briefwire.text.sentences import FOOTNOTE, Span
 from briefwire.text.terms import terms
 
-# What a sentence gains from the phrases it shares with the question, and from its surroundings.
-_PAIR = 0.6
-_PREVIOUS = 0.45
-_HEADING = 0.3
-# A sentence with figures of its own states a result; one that cites other work reports hearsay.
-_PER_FIGURE = 0.4
-_MOST_FIGURES = 2
-_SECOND_HAND = 0.5
-_USUAL_TOKENS = 40
-_LENGTH = 0.4
 _OFTEN = 0.05
-
 _FIGURE = re.compile(r"\d(?<![\w.,-]\d)\d*(?:[.,]\d+)*")
 _CITES = re.compile(rf"{FOOTNOTE.pattern}|\bet al\b")
 
-_SHORT_FORM = re.compile(r" \(([A-Za-z]{0,2}[A-Z][A-Za-z0-9]{1,7})[);,]")
-_WORD = re.compile(r"[^\W_]+")
-_LOOK_BACK = 120
-
 
 class RankedPage:
-    """An index of one page's sentences. A term's rarity is its rarity on this page."""
+    """An index of one page. A term's rarity is its rarity on this page."""
 
-    def __init__(self, page: Page, language: str, asked: str = "") -> None:
+    def __init__(
+        self, page: Page, language: str, asked: str = "", longest: int = LONGEST_TABLE
+    ) -> None:
         """`asked` holds the words by which a very long page is cut down first."""
         is_long = len(page.text) > LONGEST_RANKED
+        self.outline = Outline(page)
         self.sentences = sentences_of(
-            page, shortlist(page.text, asked, language) if is_long else ()
+            self.outline, shortlist(page.text, asked, language) if is_long else ()
         )
+        self.passages = cut_passages(self.sentences, longest)
+        self._language = language
         self._title = frozenset(terms(page.title, language))
         self._name = title_terms(page.title, language)
-        spelled_out = _spelled_out(page.text, language)
-        self._terms: list[list[str]] = []
-        self._holding: defaultdict[str, list[int]] = defaultdict(list)
-        for position, sentence in enumerate(self.sentences):
-            found = terms(sentence.text, language)
-            found = [part for term in found for part in spelled_out.get(term, (term,))]
-            self._terms.append(found)
-            for term in set(found):
-                self._holding[term].append(position)
-        self._figures = [set(_FIGURE.findall(FOOTNOTE.sub("", s.text))) for s in self.sentences]
+        long_forms = spelled_out(page.text, language)
+
+        def analysed(text: str) -> list[str]:
+            return [part for t in terms(text, language) for part in long_forms.get(t, (t,))]
+
+        self._terms = [analysed(sentence.text) for sentence in self.sentences]
+        self._holding = _holders(self._terms)
+        self._frame_line = cache(lambda span: analysed(page.text[span.start : span.end]))
+        self._frame = cache(self._frame_terms)
+        self._passage_terms = [list(self._terms_of(passage)) for passage in self.passages]
+        self._in_passages = _holders(self._passage_terms)
+        self._passage_of = {at: n for n, passage in enumerate(self.passages) for at in passage}
         citing = [n for n, sentence in enumerate(self.sentences) if _CITES.search(sentence.text)]
         # Where most sentences carry a footnote, as in an encyclopedia, it sets none apart.
         self._second_hand = frozenset(citing if len(citing) < len(self.sentences) / 3 else ())
 
+    def span(self, positions: range) -> Span:
+        sentences = self.sentences
+        return Span(sentences[positions[0]].span.start, sentences[positions[-1]].span.end)
+
+    def dwells_on(self, term: str) -> float:
+        """From 0 to 1. A long page mentions many things in passing."""
+        if term in self._title:
+            return 1.0
+        mentions = len(self._holding.get(term, ()))
+        return mentions and mentions / (mentions + 0.1 * math.sqrt(len(self.sentences)))
+
     def match(self, wanted: Wanted) -> float:
         """From 0 to 1: whether the page dwells on the question's terms, or has them together."""
-        in_passing = 0.1 * math.sqrt(len(self.sentences))
-        dwelt_on = 0.0
-        for term, weight in wanted.weights.items():
-            if term in self._title:
-                dwelt_on += weight
-            elif mentions := len(self._holding.get(term, ())):
-                dwelt_on += weight * mentions / (mentions + in_passing)
+        dwelt_on = sum(weight * self.dwells_on(term) for term, weight in wanted.weights.items())
         together = max(self._sums(wanted.weights).values(), default=0.0)
         low, high = sorted((wanted.share(dwelt_on), wanted.share(together)))
         return (low + 2 * high) / 3
@@ -82,93 +84,124 @@ class RankedPage:
         frequent = (term for term in wanted.weights if len(self._holding.get(term, ())) >= often)
         return {*frequent, *self._title.intersection(wanted.weights)}
 
+    def passage_scores(self, wanted: Wanted) -> dict[int, float]:
+        """By index, each passage that matches: BM25 with pairs of terms, where the best has 1."""
+        count, held = len(self.passages), self._in_passages
+        usual = sum(map(len, self._passage_terms)) / max(count, 1) or 1
+        rarity = {
+            term: weight * math.log(1 + (count - len(held[term]) + 0.5) / (len(held[term]) + 0.5))
+            for term, weight in self._distinguishing(wanted).items()
+            if term in held
+        }
+        scores: defaultdict[int, float] = defaultdict(float)
+        for term, weight in rarity.items():
+            for index, times in held[term].items():
+                length = len(self._passage_terms[index]) / usual
+                half = weights.SATURATION * (1 + weights.PASSAGE_LENGTH * (length - 1))
+                scores[index] += weight * times * (1 + weights.SATURATION) / (times + half)
+        for index, weight in _pairs(wanted, rarity, held, self._passage_terms):
+            scores[index] += weights.PASSAGE_PAIR * weight
+        best = max(scores.values(), default=1)
+        return {index: score / best for index, score in scores.items()}
+
     def scores(self, wanted: Wanted) -> dict[int, float]:
-        """By position, each sentence that matches. 1 is a plain sentence with every term."""
-        own = self._matched(wanted)
+        """By position, each sentence that matches, itself or by what stands round it."""
+        rarity = {
+            term: weight * math.log(1 + len(self.sentences) / len(self._holding[term]))
+            for term, weight in self._distinguishing(wanted).items()
+            if term in self._holding
+        }
+        own, whole = self._sums(rarity), sum(rarity.values()) or 1
+        for position, weight in _pairs(wanted, rarity, self._holding, self._terms):
+            own[position] += weights.PAIR * weight
+        passages = self.passage_scores(wanted)
+        framed = cache(lambda segment: sum(rarity.get(t, 0) for t in self._frame(segment)))
         scores = {}
         for position, sentence in enumerate(self.sentences):
-            score = own.get(position, 0.0)
+            score = own.get(position, 0.0) + weights.HEADING * framed(sentence.segment)
             if not sentence.opens_line:
-                score += _PREVIOUS * own.get(position - 1, 0.0)
-            if sentence.heading is not None:
-                score += _HEADING * own.get(sentence.heading, 0.0)
+                score += weights.PREVIOUS * own.get(position - 1, 0.0)
             if score:
-                scores[position] = score * self._substance(position, wanted.own)
+                around = passages.get(self._passage_of.get(position, -1), 0.0)
+                score *= (1 + weights.PASSAGE * (around - 1)) / whole
+                scores[position] = score * self._substance(position, wanted)
         return scores
 
     def terms_around(self, position: int) -> set[str]:
-        """The terms of a sentence, of the one before it in its paragraph, and of its heading."""
-        sentence = self.sentences[position]
-        around = (position, None if sentence.opens_line else position - 1, sentence.heading)
-        return {term for at in around if at is not None for term in self._terms[at]}
+        """The terms of a sentence, of the one before it in its paragraph, and of its headings."""
+        return {*self._said(position), *self._frame(self.sentences[position].segment)}
 
     def rests_on_the_title(self, position: int, wanted: Wanted) -> bool:
         """Whether only the page's title ties it to the question, as it does every aside."""
         sentence = self.sentences[position]
-        if sentence.heading is None or self._title != set(self._terms[sentence.heading]):
+        if not self._title or not self._frame(sentence.segment) <= self._title:
             return False
-        said = self._terms[position] + ([] if sentence.opens_line else self._terms[position - 1])
-        is_prose = sentence.quotability == SENTENCE and not self._figures[position]
-        return is_prose and wanted.weights.keys().isdisjoint(said)
+        is_prose = sentence.quotability == SENTENCE and not _figures(sentence.text)
+        return is_prose and wanted.weights.keys().isdisjoint(self._said(position))
 
-    def _matched(self, wanted: Wanted) -> dict[int, float]:
-        weights = {
-            term: weight * math.log(1 + len(self.sentences) / len(self._holding[term]))
-            for term, weight in wanted.weights.items()
-            if term in self._holding
-        }
-        sums = self._sums(weights)
-        for first, second in wanted.pairs:
-            if first in weights and second in weights:
-                for position in self._adjoining(first, second):
-                    sums[position] += _PAIR * min(weights[first], weights[second])
-        whole = sum(weights.values())
-        return {position: weight / whole for position, weight in sums.items()}
+    def _said(self, position: int) -> list[str]:
+        before = [] if self.sentences[position].opens_line else self._terms[position - 1]
+        return self._terms[position] + before
 
-    def _sums(self, weights: Mapping[str, float]) -> defaultdict[int, float]:
+    def _distinguishing(self, wanted: Wanted) -> dict[str, float]:
+        """A long report on Acme seldom names it, and where it does is no nearer the answer."""
+        named = self._title & wanted.names
+        return {t: weights.SLIGHT if t in named else w for t, w in wanted.weights.items()}
+
+    def _frame_terms(self, segment: int) -> frozenset[str]:
+        return frozenset(t for span in self.outline.frame(segment) for t in self._frame_line(span))
+
+    def _terms_of(self, passage: range) -> Iterator[str]:
+        for at in passage:
+            yield from self._terms[at]
+        for span in self.outline.frame(self.sentences[passage[-1]].segment):
+            yield from self._frame_line(span) * weights.IN_A_HEADING
+
+    def _sums(self, term_weights: Mapping[str, float]) -> defaultdict[int, float]:
         sums: defaultdict[int, float] = defaultdict(float)
-        for term, weight in weights.items():
+        for term, weight in term_weights.items():
             for position in self._holding.get(term, ()):
                 sums[position] += weight
         return sums
 
-    def _adjoining(self, first: str, second: str) -> Iterable[int]:
-        both = set(self._holding[first]).intersection(self._holding[second])
-        return (at for at in both if (first, second) in pairwise(self._terms[at]))
-
-    def _substance(self, position: int, asked: Collection[str]) -> float:
-        sentence = self.sentences[position]
-        figures = self._figures[position].difference(asked)
-        gain = 1 + _PER_FIGURE * min(len(figures), _MOST_FIGURES)
-        length = 1 - _LENGTH + _LENGTH * max(0.5, sentence.tokens / _USUAL_TOKENS)
-        return gain / length * (_SECOND_HAND if position in self._second_hand else 1.0)
-
-
-def _spelled_out(text: str, language: str) -> dict[str, list[str]]:
-    """By term, each short form that the page defines, with the terms that it stands for."""
-    return {
-        short[0]: [*terms(long_form, language), *short]
-        for short_form, long_form in defined_abbreviations(text).items()
-        if (short := terms(short_form, language))
-    }
+    def _substance(self, position: int, wanted: Wanted) -> float:
+        sentence, gain = self.sentences[position], 1.0
+        tokens = sentence.tokens
+        if wanted.figures:
+            figures = _figures(sentence.text).difference(wanted.own)
+            gain += weights.PER_FIGURE * min(len(figures), weights.MOST_FIGURES)
+        if sentence.is_row:
+            # Its length comes from its columns. What it is about is its label.
+            label = sentence.text.partition(CELL_SEPARATOR)[0].rpartition(" – ")[2]
+            named = [term in wanted.weights for term in terms(label, self._language)]
+            gain *= 1 + weights.LABEL * (bool(named) and all(named))
+            tokens = weights.USUAL_TOKENS
+        length = 1 - weights.LENGTH + weights.LENGTH * max(0.5, tokens / weights.USUAL_TOKENS)
+        return gain / length * (weights.SECOND_HAND if position in self._second_hand else 1.0)
 
 
-def defined_abbreviations(text: str) -> dict[str, str]:
-    """Each short form with the words that it stands for, by its first definition."""
-    defined: dict[str, str] = {}
-    for match in _SHORT_FORM.finditer(text):
-        if match[1] not in defined:
-            before = text[max(0, match.start() - _LOOK_BACK) : match.start()]
-            if long_form := _long_form(match[1].lower(), _WORD.findall(before)):
-                defined[match[1]] = long_form
-    return defined
+def _figures(text: str) -> set[str]:
+    return set(_FIGURE.findall(FOOTNOTE.sub("", text)))
 
 
-def _long_form(short: str, words: list[str]) -> str:
-    """The fewest last words that open with the short form's first letter and hold the rest."""
-    for count in range(1, len(short) + 3):
-        candidate = " ".join(words[-count:])
-        letters = iter(candidate.lower())
-        if next(letters, "") == short[0] and all(letter in letters for letter in short[1:]):
-            return candidate
-    return ""
+def _holders(texts: Iterable[list[str]]) -> dict[str, dict[int, int]]:
+    """By term, how often each text that has it does."""
+    holders: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for index, found in enumerate(texts):
+        for term, times in Counter(found).items():
+            holders[term][index] = times
+    return dict(holders)
+
+
+def _pairs(
+    wanted: Wanted,
+    rarity: Mapping[str, float],
+    holders: Mapping[str, Mapping[int, int]],
+    texts: list[list[str]],
+) -> Iterator[tuple[int, float]]:
+    """For each of the question's pairs that a text has, the text and the commoner term's weight."""
+    for first, second in wanted.pairs:
+        if first in rarity and second in rarity:
+            for index in sorted(holders[first].keys() & holders[second].keys()):
+                if (first, second) in pairwise(texts[index]):
+                    yield index, min(rarity[first], rarity[second])

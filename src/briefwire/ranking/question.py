@@ -3,16 +3,19 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
+from briefwire.ranking import weights
+from briefwire.text.names import proper_names
 from briefwire.text.terms import is_slight, terms
 
-_NAME = 1.5
-_SYNONYM = 0.6
-_SLIGHT = 0.3
-# Not `proper_names`: these weights pick the passages, and stored replies are keyed by those.
-# Any word may open a sentence with a capital; there, only what follows shows it to be a name.
-_CAPITALISED = re.compile(r"(?<![.?!] )(?<!^)\b[A-Z]\w+|\b[A-Z]\w+(?= [A-Z]|:)|\b\w+[A-Z]\w*")
+_ASKS_NO_FIGURE = re.compile(
+    r"(?:^|[.,:] )(?:(?:by|to|from|with) )?(?:who|whom|whose|where|why|wer|wo|warum|qui|où|pourquoi"
+    r"|¿?quién|¿?dónde|quem|onde|кто|где|почему)\b|[谁誰]|どこ|なぜ",
+    re.IGNORECASE,
+)
+_FISCAL_YEAR = re.compile(r"\bFY ?'?(?:20)?(\d\d)(?!\d)")
 # The words with which any question is asked, whatever it is about.
 _OF_ASKING = (
     "best compare comparison current describe difference effect explain find get give impact "
@@ -31,34 +34,42 @@ class Wanted:
     """They add to a match, and their absence takes nothing from it."""
     pairs: tuple[tuple[str, str], ...]
     """Terms that stand next to each other."""
+    names: frozenset[str]
+    figures: bool
+    """Whether a figure could be the answer, as it cannot to "who"."""
 
     @classmethod
     def of(cls, question: str, synonyms: Iterable[str], language: str) -> "Wanted":
+        question = _FISCAL_YEAR.sub(r"fiscal 20\1", question)
         asked = terms(question, language)
         others = [terms(synonym, language) for synonym in synonyms]
-        names = set(terms(" ".join(_CAPITALISED.findall(question)), language))
+        names = frozenset(terms(" ".join(proper_names(question, language)), language))
         of_asking = set(terms(_OF_ASKING, language))
 
         def weight(term: str) -> float:
             if term in of_asking or is_slight(term):
-                return _SLIGHT
-            return _NAME if term in names else 1.0
+                return weights.SLIGHT
+            return weights.NAME if term in names else 1.0
 
         own = {term: weight(term) for term in asked}
         return cls(
             own=own,
-            synonyms={t: _SYNONYM * weight(t) for other in others for t in other if t not in own},
+            synonyms={
+                t: weights.SYNONYM * weight(t) for other in others for t in other if t not in own
+            },
             pairs=tuple(dict.fromkeys(p for phrase in (asked, *others) for p in pairwise(phrase))),
+            names=names,
+            figures=not _ASKS_NO_FIGURE.search(question),
         )
 
-    @property
+    @cached_property
     def weights(self) -> dict[str, float]:
         return self.own | self.synonyms
 
     @property
     def telling(self) -> frozenset[str]:
         """The terms that say what the question is about."""
-        return frozenset(term for term, weight in self.weights.items() if weight > _SLIGHT)
+        return frozenset(term for term, weight in self.weights.items() if weight > weights.SLIGHT)
 
     def share(self, weight: float) -> float:
         """From 0 to 1, the part of the question that this much matched weight makes up."""

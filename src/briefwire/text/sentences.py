@@ -42,6 +42,13 @@ _CLAUSE = re.compile(
     r",(?! \d{4}\b) |[;:] | (?:when|while|before|after|than|that|who|whose|which|where) "
 )
 
+_POINTS_BACK = re.compile(
+    r"(?:It|Its|They|Their|He|His|She|Her|These|Those|That|Such|Both|The (?:latter|former|same)"
+    r"|This(?! (?:study|paper|report|article|guide|trial))|But|And|Yet|However|Therefore|Thus"
+    r"|Instead|In contrast|Er|Sie|Dies\w*|Il|Elle|Cela|Esto|Nó|Điều này)\b"
+    r"|[a-z]+ |[这這它他她]|[こそ]れ"
+)
+
 
 class Span(NamedTuple):
     """A stretch of a text, in code points."""
@@ -106,6 +113,11 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
     if length := len(raw.strip()):
         start += len(raw) - len(raw.lstrip())
         yield Span(start, start + length)
+
+
+def points_back(sentence: str) -> bool:
+    """Whether it opens with a word that needs the sentence before it."""
+    return bool(_POINTS_BACK.match(sentence))
 
 
 def adjoined(text: str, spans: Iterable[Span], longest: int | None = None) -> list[Span]:

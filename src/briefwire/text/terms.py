@@ -82,10 +82,12 @@ class _Analyser(dict[str, tuple[str, ...]]):
         return found
 
     def _terms(self, chunk: str) -> Iterator[str]:
+        # "WHO" and "IT" are names. Among other capitals, "AND" is one too, and matches little.
+        is_acronym = chunk.isupper() and sum(map(str.isalpha, chunk)) > 1
         for word in words(chunk):
             if _UNSPACED.match(word):
                 yield from (word[at : at + 2] for at in range(max(1, len(word) - 1)))
-            elif word not in self._stop_words and (stem := self._stem(word)):
+            elif (is_acronym or word not in self._stop_words) and (stem := self._stem(word)):
                 yield stem
 
     def _stem(self, word: str) -> str:
