@@ -1,35 +1,42 @@
 """How much gold evidence survives ranking, in process and with no model.
 
-python -m benchmarks.ranking DATA_FOLDER [--half even|odd]
+python -m benchmarks.ranking DATA_FOLDER [--only trials,xquad,filings] [--half even|odd]
 """
 
 import argparse
 import re
 import sqlite3
 import statistics
-import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date
+from functools import cache
 from itertools import chain, zip_longest
 from pathlib import Path
 
 from benchmarks.data import rows
 from benchmarks.gold import found_parts
-from briefwire.ranking.passages import choose_passages
+from briefwire.documents.formats import Job, read
+from briefwire.documents.kinds import kind_of
+from briefwire.pipeline.pages import ReadPage
 from briefwire.schemas.briefing import Briefing, Usage
-from briefwire.schemas.page import Hit, Page
+from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.limits import Budget, Limits, ModelSpec
+from briefwire.schemas.page import DOCUMENT_SCHEME, Hit, Page
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
+from briefwire.schemas.work import Assignment
 from briefwire.services.planner.topic_split import split_plan
 from briefwire.services.reporter.briefing import assemble
 from briefwire.services.reporter.extractive import extractive_body
 from briefwire.services.reporter.quotes import gather
-from briefwire.services.reporter.research import ReadPage, Research
-from briefwire.services.synthesizer.extractive import ranked_extraction
+from briefwire.services.reporter.research import Research
+from briefwire.services.reporter.writing.sizing import passages_for
+from briefwire.services.synthesizer.passages import Extractor
 from briefwire.text.tokens import count_tokens
 
 PAGES = 12
-ALLOWANCES = (1000, 2500)
+MODELS = dict.fromkeys(("small", "medium", "large"), ModelSpec(name="none", window=128_000))
 HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
 
 
@@ -58,76 +65,108 @@ def in_turn(lists: list[list[int]]) -> list[int]:
     return list(dict.fromkeys(row for row in taken if row is not None))
 
 
-def page_of(document: dict) -> Page:
-    return Page(text=document["text"], title=document["title"])
+def found(document: dict) -> tuple[Hit, Page]:
+    hit = Hit(url=document.get("url") or f"https://example.org/{document['id']}")
+    return hit, Page(text=document["text"], title=document["title"])
 
 
-def shown(request: ResearchRequest, plan: Plan, documents: list[dict], tokens: int) -> list[str]:
-    return [
-        page.text[start:end]
-        for page in map(page_of, documents)
-        for start, end in choose_passages(page, plan, request.topic, tokens)
-    ]
+@cache
+def filed(path: Path) -> tuple[Hit, Page]:
+    data = path.read_bytes()
+    hit = Hit(url=DOCUMENT_SCHEME + path.name, key=path.name, title=path.name)
+    return hit, read(data, Job(kind_of(data, path.name, ""), "", False))
 
 
-def quotes_only(request: ResearchRequest, plan: Plan, documents: list[dict]) -> Briefing:
-    pages = tuple(
-        ReadPage(
-            id=str(document["id"]),
-            via="corpus",
-            hit=Hit(url=document["url"]),
-            page=(page := page_of(document)),
-            extraction=ranked_extraction(page, plan, request.topic),
-        )
-        for document in documents
+def researched(request: ResearchRequest, plan: Plan, pages: Sequence[tuple[Hit, Page]]) -> Research:
+    """As after one round. No model is called."""
+    limits = Limits(rounds=1, pages_per_round=PAGES, tokens_per_page=10**6, seconds=0)
+    today = date.today()
+    run = ResearchAccepted(
+        request=request, today=today, limits=limits, budget=Budget(), models=MODELS, sources=()
     )
-    research = Research(run="ranking", request=request, today=date.today(), plan=plan, pages=pages)
-    gathered = gather(research)
-    return assemble(research, gathered, extractive_body(research, gathered.quotes), Usage())
+    held = []
+    for hit, page in pages:
+        assigned = Assignment(id=hit.url, hit=hit, via="", reader="")
+        extraction = Extractor(run, plan).of(assigned, page)
+        held.append(ReadPage(id=hit.url, via="", hit=hit, page=page, extraction=extraction))
+    return Research(run="", request=request, today=today, plan=plan, pages=(*held,), accepted=run)
 
 
-def measure(question: dict, corpus: Corpus) -> dict[str, tuple[int, int, int, float]]:
-    """For each step: gold parts found, gold parts, tokens, and seconds of processor time."""
-    request = ResearchRequest(topic=question["question"])
-    plan = split_plan(request)
-    documents = corpus.select(plan)
-    steps = {
-        "pages whole": lambda: [document["text"] for document in documents],
-        **{
-            f"passages, {tokens} a page": lambda t=tokens: shown(request, plan, documents, t)
-            for tokens in ALLOWANCES
-        },
-        "quotes only": lambda: [s.text for s in quotes_only(request, plan, documents).statements],
-    }
-    results = {}
-    for name, step in steps.items():
-        started = time.process_time()
-        texts = step()
-        seconds = time.process_time() - started
-        tokens = sum(map(count_tokens, texts))
-        results[name] = (*found_parts(question, "\n".join(texts)), tokens, seconds)
-    return results
+def quoted(research: Research) -> Briefing:
+    return assemble(research, extractive_body(research, gather(research)), Usage())
+
+
+def shown(research: Research) -> list[tuple[Page, int, int]]:
+    """What a quick run's writer would see."""
+    pages = {page.id: page.page for page in research.pages}
+    return [(pages[one.page], one.start, one.end) for one in passages_for(research, ())[0]]
+
+
+def trials(data: Path, half: slice) -> None:
+    corpus, measured = Corpus(rows(data / "documents.jsonl.gz")), defaultdict(list)
+    for question in rows(data / "questions.jsonl.gz")[half]:
+        request = ResearchRequest(topic=question["question"], depth="quick")
+        plan = split_plan(request)
+        research = researched(request, plan, list(map(found, corpus.select(plan))))
+        steps = {
+            "pages whole": [page.page.text for page in research.pages],
+            "passages": [page.text[start:end] for page, start, end in shown(research)],
+            "quotes only": [statement.text for statement in quoted(research).statements],
+        }
+        for name, texts in steps.items():
+            parts = found_parts(question, "\n".join(texts))
+            measured[name].append((*parts, sum(map(count_tokens, texts))))
+    for name, results in measured.items():
+        hits, total, tokens = zip(*results, strict=True)
+        print(
+            f"trials, {name}: {sum(hits) / sum(total):.1%} of gold evidence "
+            f"({sum(hits)}/{sum(total)}), mean {statistics.mean(tokens):,.0f} tokens"
+        )
+
+
+def xquad(data: Path, half: slice) -> None:
+    """Each question over the articles of its language."""
+    articles, right, asked = defaultdict(list), Counter(), Counter()
+    for document in rows(data / "documents.jsonl.gz"):
+        articles[document["language"]].append(found(document))
+    for question in rows(data / "questions.jsonl.gz")[half]:
+        request, language = ResearchRequest(topic=question["question"]), question["language"]
+        briefing = quoted(researched(request, split_plan(request), articles[language]))
+        asked[language] += 1
+        right[language] += any(question["answer"] in s.text for s in briefing.statements[:3])
+    each = ", ".join(f"{name} {right[name] / count:.0%}" for name, count in asked.items())
+    print(f"xquad, answer in the first three quotes: {right.total() / asked.total():.1%} ({each})")
+
+
+def filings(data: Path, half: slice) -> None:
+    """A question counts if every one of its gold pages is reached."""
+    questions, counts = rows(data / "questions.jsonl.gz")[half], Counter()
+    for question in questions:
+        topic, lookups = question["question"], tuple(question["lookups"])
+        pages = [filed(data / "pdfs" / question["document"])]
+        gold = {f"p. {evidence['page']}" for evidence in question["evidence"]}
+        request = ResearchRequest(topic=topic, angles=lookups)
+        briefing = quoted(researched(request, split_plan(request), pages))
+        counts["quoted, lookups as angles"] += gold <= {e.locator for e in briefing.evidence}
+        request = ResearchRequest(topic=topic, depth="quick")
+        own = split_plan(request)
+        looked_up = own.questions[0].model_copy(update={"lookups": lookups})
+        research = researched(request, own.model_copy(update={"questions": (looked_up,)}), pages)
+        places = {page.locator(at, at) for page, a, b in shown(research) for at in (a, b - 1)}
+        counts["in the passages"] += gold <= places
+    for name, count in counts.items():
+        print(f"filings, {name}: {count / len(questions):.1%} ({count}/{len(questions)})")
 
 
 def main() -> None:
+    sets = {"trials": trials, "xquad": xquad, "filings": filings}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--only", default=",".join(sets))
     parser.add_argument("--half", choices=HALVES, default="all")
     options = parser.parse_args()
-    corpus = Corpus(rows(options.data / "trials" / "documents.jsonl.gz"))
-    questions = rows(options.data / "trials" / "questions.jsonl.gz")[HALVES[options.half]]
-    measured = defaultdict(list)
-    for question in questions:
-        for name, result in measure(question, corpus).items():
-            measured[name].append(result)
-    print(f"{len(questions)} questions, {PAGES} pages each")
-    for name, results in measured.items():
-        found, total, tokens, seconds = zip(*results, strict=True)
-        print(
-            f"{name:22} {sum(found) / sum(total):6.1%} of gold evidence ({sum(found)}/{sum(total)})"
-            f"  mean {statistics.mean(tokens):7,.0f} tokens"
-            f"  median {statistics.median(seconds):.2f} s"
-        )
+    for name in options.only.split(","):
+        sets[name](options.data / name, HALVES[options.half])
 
 
 if __name__ == "__main__":

@@ -11,20 +11,17 @@ from pathlib import Path
 
 ASPECTS = ("evidence for", "limits of", "figures on", "disputes over", "context of")
 FOLLOW_UPS = ("results", "details", "analysis", "data", "review", "report", "study", "history")
+KEPT = 6
+"""Passages for each sub-question, in a round."""
 
-
-def words(text: str) -> list[str]:
-    return list(dict.fromkeys(re.findall(r"\w{4,}", text.lower())))
+# By path, so that this file also works outside the project.
+WRITING = runpy.run_path(str(Path(__file__).with_name("writing_replies.py")))
+words, listed = WRITING["words"], WRITING["listed"]
 
 
 def field(material: str, name: str) -> str:
     match = re.search(rf"^{name}:? (.*)$", material, re.MULTILINE)
     return match[1] if match else ""
-
-
-def listed(material: str, name: str) -> list[str]:
-    match = re.search(rf"^{name}:\n((?:\d+\. .*\n?)+)", material, re.MULTILINE)
-    return re.findall(r"^\d+\. (.*)$", match[1], re.MULTILINE) if match else []
 
 
 def plan(_: str, material: str) -> dict:
@@ -40,6 +37,7 @@ def plan(_: str, material: str) -> dict:
             {
                 "question": question,
                 "queries": [" ".join(words(question)[:8]), " ".join(words(question)[-5:])],
+                "lookups": [],
                 "keywords": " ".join(sorted(words(question), key=len)[-3:]),
                 "terms": [],
                 "sources": [],
@@ -47,75 +45,56 @@ def plan(_: str, material: str) -> dict:
             for question in angles or [*asked, *more][: max(5, len(asked))]
         ],
         "category": "landscape",
+        "words": 1100,
+        "language": "",
         "criteria": ["Direct evidence on each question"],
     }
 
 
-def reading_order(_: str, material: str) -> dict:
-    return {"best": list(range(1, int(field(material, "Choose")) + 1))}
-
-
-def findings(_: str, material: str) -> dict:
-    questions = [set(words(question)) for question in listed(material, "Sub-questions")]
-    scored = []
-    for number, sentence in re.findall(r"^\[(\d+)\] (.*)$", material, re.MULTILINE):
-        shares = [len(asked & set(words(sentence))) / (len(asked) + 3) for asked in questions]
-        if max(shares) >= 0.2 and len(sentence) > 40:
-            scored.append((-max(shares), int(number), shares.index(max(shares)) + 1, sentence))
-    most = int(field(material, "At most").split()[0])
-    return {
-        "findings": [
-            {
-                "question": question,
-                "sentences": [number],
-                "claim": " ".join(sentence.split()[:12]),
-                "certainty": "high" if -share > 0.35 else "medium",
-            }
-            for share, number, question, sentence in sorted(scored)[:most]
-        ]
-    }
-
-
 def review(_: str, material: str) -> dict:
+    """Keeps each sub-question's best passages, and asks for more on the three that have least."""
     made = field(material, "Searches made")
     fresh = [word for word in FOLLOW_UPS if f" {word};" not in f"{made};"] or list(FOLLOW_UPS)
-    notes = re.findall(r"^- on [^:]*: (.*)$", material, re.MULTILINE)
-    counts = [int(n) for n in re.findall(r"\d+", field(material, "Pages with evidence so far,"))]
-    questions = list(enumerate(listed(material, "Sub-questions"), 1))
-    thinnest = sorted(questions, key=lambda numbered: counts[numbered[0] - 1])[:3]
+    questions, passages = listed(material, "Sub-questions"), WRITING["numbered"](material)
+    best = [WRITING["bearing_on"](question, passages)[:KEPT] for question in questions]
+    kept = list(dict.fromkeys(number for numbers in best for number in numbers))
+    notes = " ".join(passages[number] for number in kept)
+    thinnest = sorted(range(len(questions)), key=lambda at: len(best[at]))[:3]
     return {
-        "summary": " ".join(" ".join(notes).split()[:70]),
-        "themes": words(" ".join(notes))[:4],
+        "keep": kept,
+        "summary": " ".join(notes.split()[:70]),
+        "themes": words(notes)[:4],
         "gaps": [
             {
-                "question": number,
+                "question": at + 1,
                 "missing": "A second source",
-                "queries": [f"{' '.join(words(question)[-6:])} {word}" for word in fresh[:2]],
+                "lookups": [{"words": " ".join(words(questions[at])[-6:]), "source": 0}],
+                "sections": [],
+                "queries": [f"{' '.join(words(questions[at])[-6:])} {w}" for w in fresh[:2]],
             }
-            for number, question in thinnest
+            for at in thinnest
         ],
     }
 
 
 def subjects(_: str, material: str) -> dict:
-    quotes = material.partition("Quotes:")[2]
-    return {"names": list(dict.fromkeys(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{3,}", quotes)))[:8]}
+    said = " ".join(WRITING["numbered"](material).values())
+    return {"names": list(dict.fromkeys(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{3,}", said)))[:8]}
 
 
 def relations(_: str, material: str) -> dict:
-    news = enumerate(listed(material, "New"), 1)
-    return {"relations": [{"new": n, "relation": "new", "earlier": 0} for n, _ in news]}
+    quotes = {n: quote.partition(") ")[2] for n, quote in enumerate(listed(material, "New"), 1)}
+    bearing = (WRITING["bearing_on"](one, quotes) for one in listed(material, "Sub-questions"))
+    news = list(dict.fromkeys(number for numbers in bearing for number in numbers))[:20]
+    return {"relations": [{"new": number, "relation": "new", "earlier": 0} for number in news]}
 
 
 REPLIES = {
     "FoundSubjects": subjects,
     "QuoteRelations": relations,
     "ResearchPlan": plan,
-    "ReadingOrder": reading_order,
-    "PageFindings": findings,
     "RoundReview": review,
-    # By path, so that this file also works outside the project.
-    **runpy.run_path(str(Path(__file__).with_name("writing_replies.py")))["REPLIES"],
+    **WRITING["REPLIES"],
 }
 
 

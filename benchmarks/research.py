@@ -24,7 +24,7 @@ from benchmarks.fleet import running_fleet
 from benchmarks.gold import found_in_any
 
 DEPTHS = {"quick": ("--depth", "quick"), "default": ()}
-WRITING = ("SectionDraft", "BriefingOutline")
+WRITING = ("BriefingDraft",)
 AT_ONCE = 3
 TIMED_QUESTIONS = 5
 
@@ -78,6 +78,7 @@ async def evidence(data: Path, depth: str, count: int | None) -> None:
                 question, [call.input for call in calls if call.step in WRITING]
             ),
             "tokens": briefing["usage"]["prompt_tokens"],
+            "calls": briefing["usage"]["model_calls"],
         }
 
     scores = await scored(data / "trials", count, score, model=True)
@@ -85,7 +86,8 @@ async def evidence(data: Path, depth: str, count: int | None) -> None:
     print(
         f"{depth}, {len(scores)} questions: gold evidence that reaches a model "
         f"{share(scores, 'model')}, the writer {share(scores, 'writer')}; prompt tokens "
-        f"{mean(spent):,.0f} on average, {max(spent):,} at most"
+        f"{mean(spent):,.0f} on average, {max(spent):,} at most; "
+        f"{max(score['calls'] for score in scores)} calls at most"
     )
 
 

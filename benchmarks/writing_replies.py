@@ -7,14 +7,13 @@ That measures cost and time. It says nothing of how a briefing reads.
 import random
 import re
 from collections.abc import Callable, Iterator
-from itertools import cycle
+from itertools import cycle, product, zip_longest
 
-CITED = re.compile(r"^\[(e\d+(?: e\d+)*)\] (.*?)(?: \{just (?:before|after): .*)?$", re.MULTILINE)
-TASK = re.compile(
-    r"^Section: .* Forms: (\w+)|^Part (\d+), about (\d+) words(?: from \[([e\d ]+)\])?",
-    re.MULTILINE,
-)
-STATEMENT = re.compile(r"^(s\d+) (?:fact|analysis) \[([e\d ]+)\]", re.MULTILINE)
+NUMBERED = re.compile(r"\[#(\d+)\] (.*?)(?=\s\[#\d|\n[§…<]|\nSource \d+:)", re.DOTALL)
+PART = re.compile(r"^Part (\d+): (.*)$", re.MULTILINE)
+STATEMENT = re.compile(r"^(\d+)\. \((?:fact|analysis)[^;]*; cites #(\d+)", re.MULTILINE)
+BEARS = 0.2
+"""The share of a question's words that a text has, if it bears on it."""
 LONGEST_SENTENCE = 45
 OPENINGS = (
     "As the source puts it,",
@@ -26,11 +25,27 @@ OPENINGS = (
 )
 
 
-def cited(material: str) -> list[tuple[list[str], str]]:
-    return [(ids.split(), text) for ids, text in CITED.findall(material)]
+def words(text: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"\w{4,}", text.lower())))
 
 
-def line(cites: list[str], text: str, kind: str = "fact") -> dict:
+def listed(material: str, name: str) -> list[str]:
+    match = re.search(rf"^{name}:\n((?:\d+\. .*\n?)+)", material, re.MULTILINE)
+    return re.findall(r"^\d+\. (.*)$", match[1], re.MULTILINE) if match else []
+
+
+def numbered(material: str) -> dict[int, str]:
+    """The sources' sentences or passages, by the numbers that they are cited by."""
+    return {int(number): " ".join(text.split()) for number, text in NUMBERED.findall(material)}
+
+
+def bearing_on(question: str, texts: dict[int, str]) -> list[int]:
+    asked = set(words(question))
+    shares = {n: len(asked.intersection(words(t))) / (len(asked) + 3) for n, t in texts.items()}
+    return sorted((n for n, share in shares.items() if share >= BEARS), key=lambda n: -shares[n])
+
+
+def line(cites: list[int], text: str, kind: str = "fact") -> dict:
     return {"cites": cites, "working": [], "text": text, "kind": kind}
 
 
@@ -59,85 +74,90 @@ def remark(text: str, turn: int) -> str:
     return f"{OPENINGS[1 + turn % (len(OPENINGS) - 1)]} {', '.join(chosen)}."
 
 
-def lines(shown: list[tuple[list[str], str]], words: int, turn: int = 0) -> Iterator[dict]:
-    """From turn 0 each text is restated; on later turns it is remarked on."""
-    for n, (cites, text) in enumerate(cycle(shown)):
-        now = turn + n // len(shown)
-        made = line(cites, remark(text, now), "analysis") if now else line(cites, restated(text))
-        yield made
-        words -= len(made["text"].split())
-        if words <= 0:
-            return
+def lines(shown: dict[int, str]) -> Iterator[dict]:
+    """Each text is restated, and after that remarked on for as long as more is wanted."""
+    for n, (number, text) in enumerate(cycle(shown.items())):
+        if turn := n // len(shown):
+            yield line([number], remark(text, turn), "analysis")
+        else:
+            yield line([number], restated(text))
 
 
-def sections(instructions: str, material: str) -> dict:
-    shown, blocks, form = cited(material), [], "paragraph"
-    for named_form, part, words, ids in TASK.findall(material):
-        form = named_form or form
-        if part:
-            mine = [(cites, text) for cites, text in shown if not ids or cites[0] in ids.split()]
-            written = list(lines(mine, int(words), turn=0 if ids else 102 * int(part)))
-            blocks.append({"part": int(part), "form": form, "lines": written})
-    return {"blocks": blocks}
+def taken(supply: Iterator[dict], count: float) -> list[dict]:
+    """Lines of about so many words, and one at least."""
+    some = [next(supply)]
+    while sum(len(one["text"].split()) for one in some) < count:
+        some.append(next(supply))
+    return some
 
 
-def verdict(instructions: str, material: str) -> dict:
-    return {"lines": sections(instructions, material)["blocks"][0]["lines"], "ruling": "mixed"}
+def detail(task: str, name: str, separator: str) -> list[str]:
+    given = re.search(rf"{name}: (.*?)\.(?: |$)", task)
+    return given[1].split(separator) if given else []
 
 
-def table(instructions: str, material: str) -> dict:
-    given = re.search(r"^Columns: (.*)", material, re.MULTILINE)
-    columns = given[1].split(" | ") if given else ["Finding", "Detail"]
+def table(part: int, task: str, shown: dict[int, str]) -> dict:
+    rows = detail(task, "Rows", " | ") or ["First", "Second"]
+    columns = detail(task, "Columns", " | ") or ["Finding", "Detail"]
     cells = []
-    for group in material.split("\nOn: ")[1:]:
-        row = " ".join(group.partition("\n")[0].rstrip("…").split()[:6])
-        for column, (cites, text) in zip(columns, cited(group), strict=False):
-            words = [word for word in text.split() if asserts_nothing_new(word)][:5] or ["given"]
-            cells.append({**line(cites, " ".join(words)), "row": row, "column": column})
-    return {"cells": cells}
+    for (row, column), (number, text) in zip(product(rows, columns), shown.items(), strict=False):
+        plain = [word for word in text.split() if asserts_nothing_new(word)][:5] or ["given"]
+        cells.append({**line([number], " ".join(plain)), "row": row, "column": column})
+    return {"part": part, "heading": "", "cells": cells}
 
 
-def outline(instructions: str, material: str) -> dict:
-    """Each source's evidence is one group, and the groups are dealt to the sections in turn."""
-    numbers = cycle(re.findall(r"^Section (\d+):", material, re.MULTILINE))
-    return {
-        "groups": [
-            {
-                "section": int(next(numbers)),
-                "heading": " ".join(source.partition("\n")[0].rstrip("…").split()[:5]),
-                "cites": [cites[0] for cites, _ in cited(source)],
-            }
-            for source in material.split("\nSource: ")[1:]
-        ]
+def briefing(instructions: str, material: str) -> dict:
+    texts = numbered(material)
+    bearing = [bearing_on(question, texts) for question in listed(material, "Sub-questions")]
+    in_turn = (number for numbers in zip_longest(*bearing) for number in numbers if number)
+    shown = {number: texts[number] for number in (in_turn if bearing else texts)}
+    titles = re.search(r"^titles: .*?: (.*)", material, re.MULTILINE)
+    reply = {
+        "questions": [
+            {"question": n, "cites": found[:4], "note": "", "answered": "yes" if found else "no"}
+            for n, found in enumerate(bearing, 1)
+        ],
+        "answered": "yes" if shown else "no",
+        **{name: [] for name in ("answer", "rulings", "tables", "blocks")},
+        "titles": titles[1].split(" | ") if titles else [],
     }
+    length = int(re.findall(r"^Length: at most (\d+)", material, re.MULTILINE)[-1])
+    tasks = dict(PART.findall(material.rpartition("</sources>")[2])) if shown else {}
+    fixed = {part: int(n) for part, task in tasks.items() for n in detail(task, "Words", " ")}
+    rest = (length - sum(fixed.values())) / max(1, len(tasks) - len(fixed))
+    supply, forms = lines(shown), []
+    for part, task in tasks.items():
+        forms, count = detail(task, "Forms", ", ") or forms, min(fixed.get(part, rest), length / 2)
+        if "table" in forms and part in fixed:
+            reply["tables"].append(table(int(part), task, shown))
+        if forms[0] == "verdict":
+            reply["rulings"].append({"claim": "", "lines": taken(supply, count), "ruling": "mixed"})
+        elif task.startswith("the answer"):
+            reply["answer"] = taken(supply, count)
+        elif prose := [form for form in forms if form != "table"]:
+            block = {"part": int(part), "heading": "", "form": prose[0]}
+            reply["blocks"].append(block | {"lines": taken(supply, count)})
+    return reply
 
 
 def rulings(instructions: str, material: str) -> dict:
-    names = [name for name, _ in STATEMENT.findall(material)]
-    return {"rulings": [{"id": name, "problem": "", "supported": True} for name in names]}
+    numbers = [int(number) for number, _ in STATEMENT.findall(material)]
+    approved = [{"id": number, "problem": "", "ruling": "supported"} for number in numbers]
+    return {"rulings": approved, "answers": "yes"}
 
 
 def rewrites(instructions: str, material: str) -> dict:
-    quotes = {cites[0]: text for cites, text in cited(material)}
-    failed = [(name, ids.split()[0]) for name, ids in STATEMENT.findall(material)]
+    texts = numbered(material)
     return {
         "rewrites": [
-            {"id": name, "cites": [first], "working": [], "text": remark(quotes[first], 0)}
-            for name, first in failed
+            {"id": int(n), "cites": [int(at)], "working": [], "text": remark(texts[int(at)], 0)}
+            for n, at in STATEMENT.findall(material)
         ]
     }
 
 
-def headings(instructions: str, material: str) -> dict:
-    return {"headings": material.splitlines()[2:-1]}
-
-
 REPLIES: dict[str, Callable[[str, str], dict]] = {
-    "BriefingOutline": outline,
-    "SectionDraft": sections,
-    "VerdictDraft": verdict,
-    "TableDraft": table,
+    "BriefingDraft": briefing,
     "StatementRulings": rulings,
     "StatementRewrites": rewrites,
-    "TranslatedHeadings": headings,
 }

@@ -4,7 +4,7 @@ from datetime import date
 
 from briefwire.schemas.base import Event
 from briefwire.schemas.briefing import Check, Gap, Status, Tally, Usage
-from briefwire.schemas.findings import Extraction, Revision
+from briefwire.schemas.findings import Extraction, Passage, Revision
 from briefwire.schemas.limits import Budget, Limits, ModelSpec, Tier
 from briefwire.schemas.page import Skipped, SourceProfile, is_document
 from briefwire.schemas.plan import Plan
@@ -89,8 +89,6 @@ class UrlsSelected(MayFallShort, Event):
     pages: tuple[Assignment, ...]
     spares: dict[str, tuple[Assignment, ...]]
     """By page id, what to read in turn if that page fails."""
-    allowances: dict[str, Budget]
-    """By page id, what may be spent on that page or its spare."""
     left: Budget
 
     @property
@@ -112,7 +110,6 @@ class ContentFetched(Event):
     problem: str = ""
     replaced_by: str = ""
     """The id of the spare that is read instead."""
-    allowance: Budget = Budget()
 
     @property
     def is_private(self) -> bool:
@@ -132,11 +129,14 @@ class FindingsExtracted(MayFallShort, Event):
     page: str
     extraction: Extraction = Extraction()
     revisions: tuple[Revision, ...] = ()
+    added: tuple[tuple[int, int], ...] = ()
+    """Of a known page, the start and end of each new sentence that may matter."""
     before: str = ""
     """For an edited document, the digest of what is kept of its last version."""
     problem: str = ""
     replaced_by: str = ""
     spent: Budget = Budget()
+    """Only format 1 paid for reading a page."""
 
     @property
     def part(self) -> str:
@@ -153,6 +153,10 @@ class RoundDecided(MayFallShort, Event):
     summary: str = ""
     themes: tuple[str, ...] = ()
     open: tuple[OpenQuestion, ...] = ()
+    kept: tuple[Passage, ...] = ()
+    """What a model has found to matter, in this round or before."""
+    unread: tuple[Passage, ...] = ()
+    """What it is to be shown next, as reader or as writer."""
     plan: Plan | None = None
     """A playbook's plan, once this round has found its subjects."""
     left: Budget = Budget()

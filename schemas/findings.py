@@ -21,6 +21,8 @@ class Finding(Record):
     """From 0 to 1, how much of the sub-question the quote speaks of, in its context."""
     page_match: float = 0.0
     """From 0 to 1, how far the page is about the sub-question."""
+    cited: bool = False
+    """The topic's last briefing cited it."""
 
 
 class Passage(Record):
@@ -34,6 +36,10 @@ class Passage(Record):
     """The id of the sub-question that it matches best; empty for the topic as a whole."""
     score: float = 1.0
     """From 0 to 1, against the page's best passage for that sub-question."""
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.page, self.start
 
 
 class Revision(Record):

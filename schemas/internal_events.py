@@ -69,7 +69,6 @@ class PageAssigned(Event):
 
     page: Assignment
     spares: tuple[Assignment, ...] = ()
-    allowance: Budget = Budget()
 
     @property
     def part(self) -> str:

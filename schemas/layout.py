@@ -19,16 +19,16 @@ class SectionPlan(Record):
     draws_on: Literal["outline", "questions", "each_question", "body", "disagreements"]
     """Where its material comes from.
 
-    outline: the evidence that a model sorts into it.
-    questions: all other evidence, under one heading for each sub-question.
+    outline: whatever evidence suits its task.
+    questions: the evidence on each sub-question, under one heading for each.
     each_question: the same, but each sub-question is a section, titled by its heading.
-    body: the statements of the sections above, so it is written last.
+    body: what the other sections establish.
     disagreements: the contrasts found in other sections, which otherwise stay in place.
     """
     task: str = Field("", max_length=1000)
     blocks: tuple[Form, ...] = Field(("paragraph",), min_length=1)
     heading: str = ""
-    """What the outline's subheadings name. Empty for a section without any."""
+    """What its subheadings name. Empty for a section without any."""
     columns: tuple[Words, ...] = Field((), max_length=MOST_COLUMNS)
     """Of its table. Empty to let the writer choose."""
     rows: tuple[Words, ...] = Field((), max_length=30)
@@ -43,8 +43,8 @@ class SectionPlan(Record):
     def _is_coherent(self) -> Self:
         if not self.task and self.draws_on != "disagreements":
             raise ValueError("task is missing; say what the section must do")
-        if {"table", "verdict"} & {*self.blocks} and self.draws_on != "body":
-            raise ValueError('a table or a verdict needs draws_on = "body"')
+        if "verdict" in self.blocks and self.draws_on != "body":
+            raise ValueError('a verdict needs draws_on = "body"')
         if "verdict" in self.blocks and len(self.blocks) > 1:
             raise ValueError("a verdict is the only block of its section")
         if (self.columns or self.rows) and "table" not in self.blocks:

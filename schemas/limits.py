@@ -5,7 +5,7 @@ from typing import Literal
 from briefwire.schemas.base import Record
 
 Tier = Literal["small", "medium", "large"]
-"""Small plans, medium judges and checks, large extracts and writes."""
+"""Small plans, medium reads and checks, large writes."""
 
 
 class Price(Record):

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from briefwire.schemas.base import Record
-from briefwire.schemas.findings import Extraction
+from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.limits import Limits
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import Depth
@@ -21,6 +21,14 @@ class KnownPage(Record):
     private: bool = False
     whole: str = ""
     """Where `snapshot` holds only the cited quotes, the digest that the last run has it under."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """Each says whether it was cited."""
+        return tuple(
+            finding.model_copy(update={"cited": self.was_cited(finding.start, finding.end)})
+            for finding in self.extraction.findings
+        )
 
     def was_cited(self, start: int, end: int) -> bool:
         return any(start < last and first < end for first, last in self.cited)

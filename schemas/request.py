@@ -83,6 +83,11 @@ class ResearchRequest(Record):
     callback_url: Annotated[str, StringConstraints(pattern=r"^https?://\S{1,2000}$")] | None = None
     """Gets a signed message when the run ends."""
 
+    @property
+    def words(self) -> str:
+        """What it asks, in the caller's own words."""
+        return f"{self.topic}\n{self.focus}"
+
     @model_validator(mode="after")
     def _fits_playbook(self) -> "ResearchRequest":
         if self.playbook:

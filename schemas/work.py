@@ -37,8 +37,6 @@ class Assignment(Record):
     reader: str
     questions: tuple[str, ...] = ()
     """The sub-questions whose queries found it."""
-    weight: float = 1.0
-    """How much of a long page is read, against the run's tokens for a page."""
     known: str = ""
     """For a page that is being rechecked, the digest of its last snapshot."""
 
@@ -49,6 +47,8 @@ class OpenQuestion(Record):
     question: str
     missing: str
     queries: tuple[str, ...] = ()
+    lookups: tuple[str, ...] = ()
+    """Words to find in the pages that are held. They are never sent anywhere."""
 
 
 class Carried(Record):
@@ -67,13 +67,6 @@ class Claim(Record):
 
     version: int = 1
     round: int
-
-
-class Taker(Record):
-    """Which page took one of the allowances that a round's rechecks share, kept in KV."""
-
-    version: int = 1
-    page: str
 
 
 def query_key(text: str) -> frozenset[str]:

@@ -15,6 +15,7 @@ from briefwire.digests import short_hash
 from briefwire.errors import Full, UsageError
 from briefwire.llm.catalogue import describe_model
 from briefwire.llm.metering import Providers
+from briefwire.pipeline.budget import ROUND_TOKENS
 from briefwire.pipeline.envelopes import unwrap
 from briefwire.pipeline.playbooks import discovery_for
 from briefwire.pipeline.policy import budget_for, check_request
@@ -33,12 +34,8 @@ from briefwire.validation import validated
 
 WATCH_SECONDS = 1.0
 
-# Rounds, pages a round, and tokens a page.
-DEPTHS: dict[Depth, tuple[int, int, int]] = {
-    "quick": (1, 12, 1000),
-    "standard": (3, 12, 2500),
-    "deep": (5, 20, 8000),
-}
+# Rounds, and pages a round.
+DEPTHS: dict[Depth, tuple[int, int]] = {"quick": (1, 12), "standard": (3, 12), "deep": (5, 20)}
 
 EXCERPT_CHARACTERS = 300
 
@@ -114,7 +111,7 @@ async def accept(
     if discovers and not models and request.playbook and request.playbook.subjects:
         name = request.playbook.subjects.input
         raise UsageError(f"inputs: no model is set that could find the {name}, so list them")
-    rounds, pages, tokens = DEPTHS[request.depth]
+    rounds, pages = DEPTHS[request.depth]
     sources, unavailable = _sources(request, settings, searchers)
     return ResearchAccepted(
         # The address may be a secret, and this event is public.
@@ -123,7 +120,7 @@ async def accept(
         limits=Limits(
             rounds=min((request.rounds or rounds) + discovers, MAX_ROUNDS),
             pages_per_round=request.max_sources or pages,
-            tokens_per_page=settings.tokens_per_page or tokens,
+            tokens_per_page=settings.tokens_per_page or 2 * ROUND_TOKENS[request.depth],
             seconds=request.timeout or settings.run_timeout,
         ),
         budget=budget,

@@ -35,14 +35,11 @@ from briefwire.services.planner.memory import only_news, recall, to_recheck
 from briefwire.services.planner.plan import model_plan
 from briefwire.services.planner.queries import first_queries, next_queries
 from briefwire.services.planner.select import (
-    allowances_of,
     deal_spares,
     fitted,
     found_before,
     pages_wanted,
     rank,
-    rerank,
-    shared_out,
     taken_before,
 )
 from briefwire.services.planner.topic_split import split_plan
@@ -134,7 +131,7 @@ async def _search_so_far(log: RunLog, planned: RoundPlanned) -> SearchClosed:
     return SearchClosed(round=planned.round, arrived=arrived, missing=missing)
 
 
-@handler(SearchClosed, UrlsSelected, StopRequested)
+@handler(SearchClosed, UrlsSelected)
 async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
     run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
     found = [await log.require(ResultsFound, event.round, source) for source in event.arrived]
@@ -148,30 +145,16 @@ async def select(event: SearchClosed, log: RunLog, tools: Tools) -> None:
         rechecks = to_recheck(memory, ranked) if event.round == 1 else []
         ranked = only_news(memory, ranked, planned.plan)
     count = pages_wanted(run, planned)
-    models = tools.models(log, run, event.round, budget.for_reranking(run, planned.left))
-    instead = "Pages were chosen without the model"
-    reranked, setback = await by_model(
-        log, rerank(run, planned.plan, ranked, count, models), instead
-    )
-    ranked, left = reranked or ranked, planned.left - models.allowance.spent
-    pages = [*shared_out(ranked[:count], run.limits.tokens_per_page), *rechecks]
-    selected = UrlsSelected(
-        round=event.round,
-        pages=tuple(pages),
-        spares=deal_spares(ranked[:count], ranked[count:]),
-        allowances=allowances_of(run, left, pages),
-        left=left,
-    ).with_setback(setback)
+    pages, spares = (*ranked[:count], *rechecks), deal_spares(ranked[:count], ranked[count:])
+    selected = UrlsSelected(round=event.round, pages=pages, spares=spares, left=planned.left)
     await log.publish(fitted(selected))
 
 
 @handler(UrlsSelected, PageAssigned)
 async def assign_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> None:
     for page in event.pages:
-        spares, allowance = event.spares.get(page.id, ()), event.allowances[page.id]
-        await log.publish(
-            PageAssigned(round=event.round, page=page, spares=spares, allowance=allowance)
-        )
+        spares = event.spares.get(page.id, ())
+        await log.publish(PageAssigned(round=event.round, page=page, spares=spares))
 
 
 HANDLERS = (

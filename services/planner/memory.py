@@ -72,8 +72,12 @@ async def _taken_over(
     memory, last = memory.model_copy(update={"pages": tuple(pages)}), _prose_of(last)
     if cut := [known.page.hit.key for known in pages if known.whole]:
         memory = await _without_lost_subjects(_without_notes(memory), log, run)
+        asked = {question.id for question in memory.plan.questions}
+        last = last.model_copy(
+            update={"coverage": tuple(c for c in last.coverage if c.id in asked)}
+        )
     if not given.keys() >= set(cut):
-        last = last.model_copy(update={"sections": (), "statements": ()})
+        last = last.model_copy(update={"answer": (), "sections": (), "statements": ()})
     copy = {"briefing": await log.store(last), "run": earlier.run, "redo": redo}
     return Recalled(memory.model_copy(update=copy), await _unedited(earlier) or memory.plan)
 
@@ -84,7 +88,9 @@ def _unreadable(last: Briefing) -> tuple[str, ...]:
 
 
 def _reads_as_much(memory: Memory, run: ResearchAccepted) -> bool:
-    limits = memory.limits.model_copy(update={"seconds": run.limits.seconds})
+    # In format 1, which has no depth, the tokens for a page were an allowance and not a cap.
+    aside = ["seconds"] if memory.depth else ["seconds", "tokens_per_page"]
+    limits = memory.limits.model_copy(update={name: getattr(run.limits, name) for name in aside})
     return limits == run.limits and memory.depth in (None, run.request.depth)
 
 
@@ -136,14 +142,7 @@ async def _copied(
         await log.content.put(await earlier.content.get(known.snapshot))
         return known
     quotes = blanked(await earlier.load(Page, known.snapshot), known.cited)
-    findings = tuple(f.model_copy(update={"claim": ""}) for f in known.extraction.findings)
-    return known.model_copy(
-        update={
-            "snapshot": await log.store(quotes),
-            "whole": known.snapshot,
-            "extraction": known.extraction.model_copy(update={"findings": findings}),
-        }
-    )
+    return known.model_copy(update={"snapshot": await log.store(quotes), "whole": known.snapshot})
 
 
 def _without_notes(memory: Memory) -> Memory:
@@ -165,8 +164,9 @@ async def _without_lost_subjects(memory: Memory, log: RunLog, run: ResearchAccep
 
 def _prose_of(last: Briefing) -> Briefing:
     """All that a refresh uses of the last briefing, which leaves out its sources' text."""
-    identity = {"run", "topic", "category", "status", "date", "quotes_only"}
-    kept = identity | {"sections", "statements", "evidence"}
+    identity = {"run", "edition", "topic", "category", "status", "date", "quotes_only"}
+    assessment = {"answered", "coverage", "confidence"}
+    kept = identity | assessment | {"answer", "sections", "statements", "evidence"}
     return Briefing(**{field: getattr(last, field) for field in kept})
 
 
@@ -175,7 +175,7 @@ def to_recheck(memory: Memory, found: Sequence[Assignment]) -> list[Assignment]:
     latest = {(page.id, page.via): page for page in found}
     return [
         latest.get((known.page.id, known.page.via), known.page).model_copy(
-            update={"known": known.snapshot, "weight": 1.0}
+            update={"known": known.snapshot}
         )
         for known in memory.pages
     ]

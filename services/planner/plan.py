@@ -17,11 +17,13 @@ from briefwire.text.shorten import clip
 from briefwire.text.terms import keywords, terms
 
 MAX_QUERIES = 3
+MAX_LOOKUPS = 6
 MAX_TERMS = 10
-TOKENS_PER_QUESTION = 150
+TOKENS_PER_QUESTION = 220
 TOUCHED = 0.25
 """A question of the caller's with less than this share of its words in the plan was missed."""
 
+_LANGUAGE = re.compile("[a-z]{2}")
 _LINK = re.compile(r"\S*(?:://|www\.)\S*")
 
 
@@ -37,8 +39,9 @@ async def model_plan(run: ResearchAccepted, own: Plan, client: ModelClient) -> P
     return Plan(
         questions=tuple(q.model_copy(update={"id": f"q{n}"}) for n, q in enumerate(questions, 1)),
         category=run.request.category or categories.get(reply.category.lower(), own.category),
-        language=own.language,
+        language=reply.language if _LANGUAGE.fullmatch(reply.language) else own.language,
         criteria=distinct_lines(reply.criteria, most=3),
+        length=max(reply.words, 0),
     )
 
 
@@ -74,6 +77,7 @@ def _searchable(question: SubQuestion, planned: PlannedQuestion) -> SubQuestion:
     return question.model_copy(
         update={
             "queries": queries,
+            "lookups": distinct_lines(planned.lookups, MAX_LOOKUPS),
             "keywords": clip(planned.keywords, 15).rstrip("…") or question.keywords,
             "terms": distinct_lines(planned.terms, MAX_TERMS),
             "sources": distinct_lines((name.lower() for name in planned.sources), most=10),
@@ -82,7 +86,7 @@ def _searchable(question: SubQuestion, planned: PlannedQuestion) -> SubQuestion:
 
 
 def _with_own_questions(questions: Sequence[SubQuestion], own: Plan) -> list[SubQuestion]:
-    said = " ".join(f"{q.text} {' '.join(q.queries + q.terms)}" for q in questions)
+    said = " ".join(f"{q.text} {' '.join(q.queries + q.terms + q.lookups)}" for q in questions)
     planned = set(terms(said, own.language))
 
     def is_missed(question: SubQuestion) -> bool:

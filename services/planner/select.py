@@ -1,25 +1,19 @@
-"""Chooses the pages that a round reads, with their spares and allowances."""
+"""Chooses the pages that a round reads, with their spares."""
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from briefwire.bus.log import RunLog, fits
-from briefwire.llm.client import ModelClient
-from briefwire.pipeline import budget
 from briefwire.ranking.credibility import rate
 from briefwire.schemas.events import ResearchAccepted, ResultsFound, UrlsSelected
 from briefwire.schemas.internal_events import RoundPlanned, SearchClosed
-from briefwire.schemas.limits import Budget
 from briefwire.schemas.page import Hit
-from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import FETCHER, Assignment, Claim
-from briefwire.services.planner.prompts import ReadingOrder, rerank_prompt
 from briefwire.source_names import DOCUMENTS
 from briefwire.text.names import title_terms
 from briefwire.text.terms import terms
-from briefwire.text.tokens import count_tokens
 from briefwire.web.urls import host, page_id
 
 RANK_OFFSET = 3
@@ -33,10 +27,6 @@ ROUND_BEFORE = 0.6
 """What a hit still counts for, one round after it was passed over."""
 NAMED = 0.5
 """A page gains this for each of up to two words of its title, if the question has them all."""
-MOST_FIRSTS = 3
-"""A page gets one more share of the round's tokens for each search that put it first."""
-FRAME_TOKENS = 400
-"""What the instructions and the sub-questions take of a page's tokens."""
 
 
 def rank(
@@ -47,7 +37,6 @@ def rank(
     special = {source.name for source in run.sources if source.suits}
     pages: dict[str, Assignment] = {}
     scores: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    firsts: Counter[str] = Counter()
     latest = max((results.round for results in found), default=1)
     topic = set(terms(run.request.topic, language))
     # A source that reads its own items goes first, to keep a page that another also found.
@@ -64,48 +53,17 @@ def rank(
                 score = fit * _worth(pages[id].hit, run.today) / (RANK_OFFSET + place)
                 score *= _named(hit, asked, language) * ROUND_BEFORE**age
                 scores[result.question][id] += score
-                firsts[id] += place == age == 0
     order = _in_turns(list(scores.values()), pages)
     return [
-        pages[id].model_copy(
-            update={
-                "questions": tuple(question for question in scores if id in scores[question]),
-                "weight": 1.0 + min(firsts[id], MOST_FIRSTS),
-            }
-        )
+        pages[id].model_copy(update={"questions": tuple(q for q in scores if id in scores[q])})
         for id in order
     ]
-
-
-def shared_out(pages: Sequence[Assignment], tokens_per_page: int) -> list[Assignment]:
-    """Scales the weights so that the round as a whole stays within its tokens."""
-    mean = max(0.5, 1 - FRAME_TOKENS / tokens_per_page)
-    scale = mean * len(pages) / sum(page.weight for page in pages) if pages else 1
-    return [page.model_copy(update={"weight": round(page.weight * scale, 2)}) for page in pages]
 
 
 def pages_wanted(run: ResearchAccepted, planned: RoundPlanned) -> int:
     """The caller's number, if there is one. Else the depth's, fitted to what is asked."""
     request, usual = run.request, run.limits.pages_per_round
-    if request.max_sources:
-        return usual
-    if request.playbook:
-        return max(usual, len(planned.asked))
-    if run.models and planned.round > 1:
-        # Reading costs tokens, and a few gaps do not need as many pages as the whole topic.
-        return min(usual, usual // 6 * (len(planned.asked) + 1))
-    return usual
-
-
-def blend(pages: Sequence[Assignment], preferred: Iterable[int]) -> list[Assignment]:
-    """Give a model's order, by numbers from 1, as much say as the code's and no more."""
-    places = {number - 1: place for place, number in enumerate(dict.fromkeys(preferred))}
-
-    def fused(index: int) -> float:
-        by_model = 1 / (RANK_OFFSET + places[index]) if index in places else 0
-        return 1 / (RANK_OFFSET + index) + by_model
-
-    return [pages[index] for index in sorted(range(len(pages)), key=fused, reverse=True)]
+    return max(usual, len(planned.asked)) if request.playbook and not request.max_sources else usual
 
 
 def deal_spares(
@@ -118,7 +76,6 @@ def deal_spares(
         if waiting:
             alike = (spare for spare in waiting if set(spare.questions) & set(page.questions))
             waiting.remove(spare := next(alike, waiting[0]))
-            spare = spare.model_copy(update={"weight": 1.0})
             spares[page.id] = (*spares.get(page.id, ()), spare)
     return spares
 
@@ -155,29 +112,6 @@ def _in_turns(scores: list[dict[str, float]], pages: dict[str, Assignment]) -> l
     return list(chosen)
 
 
-async def rerank(
-    run: ResearchAccepted,
-    plan: Plan,
-    ranked: Sequence[Assignment],
-    wanted: int,
-    client: ModelClient,
-) -> list[Assignment]:
-    """Let a model reorder the shortlist, where there is a choice and the call is cheap enough."""
-    request = run.request
-    if not run.models or request.depth == "quick" or request.playbook or len(ranked) <= wanted:
-        return list(ranked)
-    if wanted < run.limits.pages_per_round:
-        # A few aimed queries rank well enough, and the call would be one more in series.
-        return list(ranked)
-    shortlist, rest = ranked[: 2 * wanted], ranked[2 * wanted :]
-    prompt, max_tokens = rerank_prompt(run, plan, shortlist, wanted), 50 + 5 * len(shortlist)
-    size = count_tokens(prompt.instructions + prompt.material) + max_tokens
-    if size > 0.75 * min(client.window("small"), client.affordable("small")):
-        return list(ranked)
-    order = await client.ask("rerank", "small", prompt, ReadingOrder, max_tokens=max_tokens)
-    return [*blend(shortlist, order.best), *rest]
-
-
 async def taken_before(log: RunLog, round: int) -> set[str]:
     """Looked up by id, since a scan of the bucket would go through every other run's keys."""
     earlier = [await log.require(UrlsSelected, before) for before in range(1, round)]
@@ -198,13 +132,6 @@ async def found_before(log: RunLog, planned: RoundPlanned) -> list[ResultsFound]
                 )
                 found.append(event.model_copy(update={"results": results}))
     return found
-
-
-def allowances_of(
-    run: ResearchAccepted, left: Budget, pages: Sequence[Assignment]
-) -> dict[str, Budget]:
-    shares = budget.for_pages(run, left, len(pages))
-    return {page.id: share for page, share in zip(pages, shares, strict=True)}
 
 
 def fitted(selected: UrlsSelected) -> UrlsSelected:

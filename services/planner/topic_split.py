@@ -25,6 +25,7 @@ _COMPARE = re.compile(
 _AND = re.compile(r",? (?:and|or|und|oder|et|và) |, |[，、]")
 _SETTING = re.compile(r" (?:for|in|on|as|at|when|für|pour|para|cho) |: | [-–—] ")
 _ASKS = re.compile(r"(?:is|are|do|does|should|how|why|when|what|which) ", re.IGNORECASE)
+_ASKS_A_FACT = re.compile(r"(?:who|when|where|what (?:is|was)|how (?:many|much)) ", re.IGNORECASE)
 _TRAILING = re.compile(r"(.*[A-Z0-9]\S*)((?: [a-z]+)+)")
 _PRONOUN = re.compile(
     r"\b(?:its?|they|them|their|he|his|she|her|these|those|es|sie|ils?|elles?|nó)\b|它|それ"
@@ -137,7 +138,7 @@ def _are_items(items: list[str]) -> bool:
 
 def split_plan(request: ResearchRequest) -> Plan:
     """A plan in the caller's own words. Nothing that the topic asks is left out of it."""
-    language = guess_language(f"{request.topic}\n{request.focus}")
+    language = guess_language(request.words)
     if request.angles:
         strands = [_angle(angle, request.topic) for angle in request.angles]
     else:
@@ -147,7 +148,7 @@ def split_plan(request: ResearchRequest) -> Plan:
         questions=tuple(
             _question(f"q{n}", strand, language) for n, strand in enumerate(strands, 1)
         ),
-        category=request.category or _category(request.topic),
+        category=request.category or _category(request.topic, len(strands)),
         language=language,
     )
 
@@ -188,6 +189,9 @@ def _queries(asked: str, *shorter: list[str]) -> tuple[str, ...]:
     return tuple(queries)
 
 
-def _category(topic: str) -> Category:
+def _category(topic: str, strands: int) -> Category:
     cued = (category for category, cue in _CUES.items() if re.search(cue, topic, re.IGNORECASE))
-    return next(cued, "comparison" if options(topic) else "landscape")
+    if category := next(cued, "comparison" if options(topic) else None):
+        return category
+    is_plain = topic.rstrip().endswith(("?", "？", "؟")) or _ASKS_A_FACT.match(topic)
+    return "answer" if is_plain and strands == 1 else "landscape"

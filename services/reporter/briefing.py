@@ -3,52 +3,39 @@
 import hashlib
 from typing import Any
 
+from briefwire.pipeline.pages import ReadPage, Selected, UnreadPage
 from briefwire.ranking.credibility import rate
 from briefwire.schemas.briefing import (
+    EDITION,
     Briefing,
     Consulted,
     Evidence,
-    Funnel,
     Process,
     Source,
     Status,
+    Stretch,
     Usage,
 )
 from briefwire.schemas.page import Search
-from briefwire.services.reporter.assessment import (
-    body_citations,
-    coverage_of,
-    overall_confidence,
-    source_quality,
-    weak_point,
-)
+from briefwire.services.reporter.assessment import source_quality, weak_point
+from briefwire.services.reporter.body import Body, Quote
 from briefwire.services.reporter.gaps import gaps_of
-from briefwire.services.reporter.quotes import Gathered
-from briefwire.services.reporter.research import (
-    Body,
-    Quote,
-    ReadPage,
-    Research,
-    Selected,
-    UnreadPage,
-)
+from briefwire.services.reporter.research import Research
 from briefwire.services.reporter.wording import Wording
 
 _WITHHELD_QUERY = "(not shown: it holds a figure or link that no quote bears out)"
 
 
-def assemble(research: Research, gathered: Gathered, body: Body, usage: Usage) -> Briefing:
+def assemble(research: Research, body: Body, usage: Usage) -> Briefing:
     """Evidence and sources are those that the body cites, in the order in which it first does."""
-    quotes = {quote.id: quote for quote in gathered.quotes}
-    cited = [quotes[id] for id in body_citations(body)]
-    pages = {quote.source.id: quote.source for quote in cited}
-    copy_of = gathered.copies.get
+    pages = {quote.source.id: quote.source for quote in body.quotes.values()}
+    copy_of = research.copies.get
     sources = tuple(_source(page, copy_of(id)) for id, page in pages.items())
     uncited = [_uncited(p, copy_of(p.id)) for p in research.pages if p.id not in pages]
-    wording = Wording(research, gathered.quotes)
-    coverage = tuple(coverage_of(research, gathered, body, wording))
-    process = _process(research, gathered, body, wording)
+    wording = Wording(research, list(body.quotes.values()))
+    process = _process(research, body, wording)
     briefing = Briefing(
+        edition=EDITION,
         run=research.run,
         topic=research.request.topic,
         category=research.plan.category,
@@ -59,14 +46,16 @@ def assemble(research: Research, gathered: Gathered, body: Body, usage: Usage) -
         recency_days=research.request.recency,
         quotes_only=body.quotes_only,
         private=research.private,
+        answered=body.answered,
+        answer=body.answer,
         sections=body.sections,
         statements=body.statements,
-        evidence=tuple(map(_evidence, cited)),
+        evidence=tuple(_evidence(id, quote) for id, quote in body.quotes.items()),
         sources=sources,
         consulted=(*uncited, *map(_unread, research.unread)),
-        gaps=gaps_of(research, coverage, wording),
-        coverage=coverage,
-        confidence=overall_confidence(coverage) if cited else None,
+        gaps=gaps_of(research, body, wording),
+        coverage=body.coverage,
+        confidence=body.confidence,
         source_quality=source_quality(sources),
         process=process,
         usage=usage,
@@ -79,13 +68,15 @@ def _status(research: Research, body: Body) -> Status:
     if research.ending == "cancelled" or research.ending == "failed":
         return research.ending
     timed_out = research.ending == "timed_out"
-    if not body.statements:
+    if timed_out and not body.statements:
         # "No evidence" is a finding about the topic, which a run that ran out of time cannot make.
-        return "failed" if timed_out else "no_evidence"
-    return "partial" if timed_out or research.setbacks or body.setbacks else "complete"
+        return "failed"
+    if body.statements and (timed_out or research.setbacks or body.setbacks):
+        return "partial"
+    return "no_evidence" if body.answered == "no" else "complete"
 
 
-def _process(research: Research, gathered: Gathered, body: Body, wording: Wording) -> Process:
+def _process(research: Research, body: Body, wording: Wording) -> Process:
     setbacks = tuple(dict.fromkeys(one.text for one in (*research.setbacks, *body.setbacks)))
     if research.ending == "timed_out" and not research.setbacks:
         setbacks = ("Time ran out.", *setbacks)
@@ -95,7 +86,7 @@ def _process(research: Research, gathered: Gathered, body: Body, wording: Wordin
         setbacks=setbacks,
         searches=tuple(_publishable(search, wording) for search in research.searches),
         pages_read=len(research.pages),
-        findings=_funnel(research, gathered, body),
+        findings=body.funnel,
         statements=body.tally,
         models=research.models,
         seconds=research.seconds,
@@ -108,27 +99,15 @@ def _publishable(search: Search, wording: Wording) -> Search:
     return search.model_copy(update={"query": _WITHHELD_QUERY})
 
 
-def _funnel(research: Research, gathered: Gathered, body: Body) -> Funnel:
-    extracted = sum(len(page.extraction.findings) for page in research.pages)
-    cited = body_citations(body)
-    offered = len(body.offered.union(cited))
-    return Funnel(
-        extracted=extracted,
-        repeated=gathered.repeated,
-        left_out=extracted - gathered.repeated - offered,
-        offered=offered,
-        cited=len(cited),
-    )
-
-
-def _evidence(quote: Quote) -> Evidence:
+def _evidence(id: str, quote: Quote) -> Evidence:
     finding, page = quote.finding, quote.source.page
     return Evidence(
-        id=quote.id,
+        id=id,
         source=quote.source.id,
         start=finding.start,
         end=finding.end,
         quote=quote.text,
+        context=tuple(Stretch(start=start, end=end) for start, end in quote.context),
         question=finding.question,
         locator=page.locator(finding.start, finding.end),
         ocr=any(segment.ocr for segment in page.segments_in(finding.start, finding.end)),

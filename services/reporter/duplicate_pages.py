@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
+from briefwire.pipeline.pages import ReadPage
 from briefwire.ranking.credibility import rate
-from briefwire.services.reporter.research import ReadPage
 from briefwire.text.terms import terms
 
 _COMPARED_CHARACTERS = 30_000
 _RUN_TERMS = 4
 _SHARED_RUNS = 0.7
 _FEWEST_RUNS = 20
+_REVISED = 0.1
+"""Next year's report says the same with other figures. A copy has fewer than this share changed."""
 _LEVELS = ("high", "medium", "low")
 
 
@@ -20,11 +22,13 @@ def find_copies(pages: Sequence[ReadPage]) -> dict[str, str]:
     copies: dict[str, str] = {}
     sizes: dict[str, int] = {}
     holders: dict[int, tuple[str, ...]] = {}
+    texts = {page.id: page.page.text for page in pages}
     for page in sorted(pages, key=_precedence):
         runs = _runs(page.page.text)
         known = {run: holders[run] for run in runs & holders.keys()}
         shared = Counter(holder for ids in known.values() for holder in ids)
-        originals = (id for id, size in sizes.items() if _is_copy(shared[id], len(runs), size))
+        alike = (id for id, size in sizes.items() if _is_copy(shared[id], len(runs), size))
+        originals = (id for id in alike if not _is_revised(texts[id], page.page.text))
         if (original := next(originals, None)) is not None:
             copies[page.id] = original
             continue
@@ -51,3 +55,21 @@ def _is_copy(shared: int, size: int, other_size: int) -> bool:
     if smaller < _FEWEST_RUNS:
         return shared == size == other_size
     return shared >= _SHARED_RUNS * smaller
+
+
+def _is_revised(text: str, other: str) -> bool:
+    ours, theirs = _figures(text), _figures(other)
+    shared = ours.keys() & theirs.keys()
+    return sum(ours[lead] != theirs[lead] for lead in shared) > _REVISED * len(shared)
+
+
+def _figures(text: str) -> dict[tuple[str, ...], str]:
+    """Each figure, by the words that first lead up to it."""
+    figures: dict[tuple[str, ...], str] = {}
+    lead: tuple[str, ...] = ()
+    for term in terms(text[:_COMPARED_CHARACTERS]):
+        if term[0].isdigit():
+            figures.setdefault(lead, term)
+        else:
+            lead = (*lead, term)[1 - _RUN_TERMS :]
+    return figures

@@ -3,18 +3,22 @@
 import re
 from collections import deque
 from collections.abc import Sequence
+from typing import get_args
 
-from briefwire.ranking.quotable import quotability
-from briefwire.schemas.briefing import Excerpt, Section, Statement
+from briefwire.schemas.briefing import Coverage, Excerpt, Funnel, Level, Rating, Section
 from briefwire.schemas.findings import Finding
-from briefwire.services.reporter.quotes import sentences_in
-from briefwire.services.reporter.research import Body, Quote, Research
+from briefwire.schemas.plan import SubQuestion
+from briefwire.services.reporter.body import Body, Quote, Statements
+from briefwire.services.reporter.quotes import Gathered, sentences_in
+from briefwire.services.reporter.research import Research
 from briefwire.services.reporter.wording import Wording
 from briefwire.text.overlap import Said
 from briefwire.text.tokens import count_tokens
 
 MAX_TOKENS = 4000
 MAX_SECTION_TOKENS = 1500
+MOST_IN_ANSWER = 3
+MOST_FOR_A_PLAIN_QUESTION = 5
 
 _GENERAL_HEADING = "On the topic as a whole"
 _NEAR_BEST_PAGE = 0.85
@@ -22,53 +26,75 @@ _NEAR_BEST_FIT = 0.85
 # A long sentence that matches little may still hold the result; a short one has no room for it.
 _SHORT, _WEAK = 80, 0.3
 _CODE = re.compile(r"[{}]$|^ {2,}\S|^\$ ", re.MULTILINE)
+_MATCHES: dict[Level, str] = {
+    "high": "A quote has most of the question's words",
+    "medium": "A quote has about half of the question's words",
+    "low": "The quotes have few of the question's words",
+}
 
 
-def extractive_body(research: Research, quotes: Sequence[Quote]) -> Body:
-    """`quotes` are those of `gather`, or some of them, in its order."""
-    wording = Wording(research, quotes)
+def extractive_body(research: Research, gathered: Gathered) -> Body:
+    chosen = _chosen(research, gathered.quotes)
+    wording = Wording(research, [quote for group in chosen.values() for quote in group])
     headings = {question.id: wording.heading(question) for question in research.plan.questions}
-    groups: dict[str, list[Quote]] = {id: [] for id in (*headings, "")}
-    for quote in quotes:
-        groups.get(quote.finding.question, groups[""]).append(quote)
-    if len(groups[""]) < len(quotes):
-        # Ranked quotes that only name the topic are a last resort.
-        groups[""] = [quote for quote in groups[""] if quote.source.extraction.by_model]
-    chosen = _share_out({id: _worth_quoting(group) for id, group in groups.items()})
-    quoted = [quote for group in chosen.values() for quote in group]
+    statements = Statements()
+    blocks = {id: [_excerpt(statements, q) for q in group] for id, group in chosen.items() if group}
+    best = [
+        excerpt for group in blocks.values() for excerpt in group[: 1 if len(blocks) > 1 else None]
+    ]
+    extracted = sum(len(page.extraction.findings) for page in research.pages)
+    quoted = len(statements.made)
     return Body(
         sections=tuple(
-            Section(title=headings.get(id, _GENERAL_HEADING), blocks=tuple(map(_excerpt, group)))
-            for id, group in chosen.items()
-            if group
+            Section(title=headings.get(id, _GENERAL_HEADING), blocks=tuple(group))
+            for id, group in blocks.items()
         ),
-        statements=tuple(map(_statement, quoted)),
-        offered=frozenset(quote.id for quote in quoted),
+        statements=tuple(statements.made),
+        quotes=statements.quotes,
+        answer=tuple(excerpt.statement for excerpt in best[:MOST_IN_ANSWER]),
+        answered=None if blocks else "no",
+        coverage=tuple(
+            _coverage(research, gathered, question, headings[question.id], statements)
+            for question in research.plan.questions
+        ),
+        missing=research.open_questions,
+        funnel=Funnel(
+            extracted=extracted,
+            repeated=gathered.repeated,
+            left_out=extracted - gathered.repeated - quoted,
+            offered=quoted,
+            cited=quoted,
+        ),
         quotes_only=True,
     )
 
 
+def _chosen(research: Research, quotes: Sequence[Quote]) -> dict[str, list[Quote]]:
+    groups: dict[str, list[Quote]] = {question.id: [] for question in research.plan.questions}
+    general: list[Quote] = []
+    for quote in quotes:
+        groups.get(quote.finding.question, general).append(quote)
+    # Quotes that only name the topic are a last resort.
+    groups = groups if any(groups.values()) else {"": general}
+    chosen = _share_out({id: _worth_quoting(group) for id, group in groups.items()})
+    most = MOST_FOR_A_PLAIN_QUESTION if research.plan.category == "answer" else None
+    return {id: group[:most] for id, group in chosen.items()}
+
+
 def _worth_quoting(group: list[Quote]) -> list[Quote]:
-    """Leaves out weak matches, and a model's picks of headings unless it picked nothing else."""
     best_page = max((quote.finding.page_match for quote in group), default=0)
     best_fit = max((quote.finding.fit for quote in group), default=0)
-    best_match = max((e.finding.score * e.finding.fit for e in group), default=0)
+    best_match = max((quote.finding.score * quote.finding.fit for quote in group), default=0)
 
     def is_strong(finding: Finding) -> bool:
-        if (
-            finding.end - finding.start < _SHORT
-            and finding.score * finding.fit < _WEAK * best_match
-        ):
+        is_short = finding.end - finding.start < _SHORT
+        if is_short and finding.score * finding.fit < _WEAK * best_match:
             return False
         # A page that is about something else is quoted only where it speaks of the whole question.
         is_about_it = finding.page_match >= _NEAR_BEST_PAGE * best_page
         return is_about_it or finding.fit >= _NEAR_BEST_FIT * best_fit
 
-    strong = [e for e in group if e.source.extraction.by_model or is_strong(e.finding)]
-    readable = [
-        e for e in strong if _CODE.search(e.text) or any(map(quotability, sentences_in(e.text)))
-    ]
-    return readable or strong
+    return [quote for quote in group if is_strong(quote.finding)]
 
 
 def _share_out(groups: dict[str, list[Quote]]) -> dict[str, list[Quote]]:
@@ -95,15 +121,28 @@ def _mostly_said(quote: str, said: Said[Quote]) -> bool:
     return sum(len(part) for part in sentences_in(quote) if said.find(part)) > len(quote) / 2
 
 
-def _statement(quote: Quote) -> Statement:
-    return Statement(id=_statement_id(quote), text=quote.text, evidence=(quote.id,), check="quoted")
-
-
-def _excerpt(quote: Quote) -> Excerpt:
+def _excerpt(statements: Statements, quote: Quote) -> Excerpt:
     kind = "code" if _CODE.search(quote.text) else "quote"
-    return Excerpt(kind=kind, statement=_statement_id(quote))
+    return Excerpt(kind=kind, statement=statements.quote(quote))
 
 
-def _statement_id(quote: Quote) -> str:
-    """Made from the quote's, so that quotes can stand beside written statements."""
-    return f"s-{quote.id}"
+def _coverage(
+    research: Research, gathered: Gathered, question: SubQuestion, heading: str, cited: Statements
+) -> Coverage:
+    """Words can match without answering, so nothing is called covered."""
+    bearing = {
+        quote: pages
+        for quote in cited.quotes.values()
+        if (pages := [o.page.id for o in gathered.origins[quote] if o.question == question.id])
+    }
+    levels = {quote.finding.certainty for quote in bearing}
+    level: Level = next((level for level in get_args(Level) if level in levels), "low")
+    return Coverage(
+        id=question.id,
+        question=heading,
+        findings=len(bearing),
+        sources=len({research.copies.get(id, id) for pages in bearing.values() for id in pages}),
+        covered=False,
+        confidence=Rating(level=level, reason=_MATCHES[level] if bearing else "No quote matches"),
+        answered=None if bearing else "no",
+    )

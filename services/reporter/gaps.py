@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from briefwire.schemas.briefing import Coverage, Gap
 from briefwire.schemas.page import Search
 from briefwire.schemas.work import NOTHING_BEARS, UNSETTLED
+from briefwire.services.reporter.body import Body
 from briefwire.services.reporter.research import Research
 from briefwire.services.reporter.wording import Wording
 
@@ -17,19 +18,24 @@ _HAPPENED = {
 }
 
 
-def gaps_of(research: Research, coverage: Sequence[Coverage], wording: Wording) -> tuple[Gap, ...]:
+def gaps_of(research: Research, body: Body, wording: Wording) -> tuple[Gap, ...]:
     """Sub-questions first, then sources and documents; one gap for each subject and kind."""
-    failures = list(_failures(research, wording))
+    covered = {entry.question for entry in body.coverage if entry.covered}
+    failures = [gap for gap in _failures(research, wording) if gap.subject not in covered]
     failed = {gap.subject for gap in failures}
     unanswered = (
-        Gap(subject=entry.question, reason=_why_open(research, entry, wording))
-        for entry in coverage
-        if not entry.covered and entry.question not in failed
+        Gap(subject=entry.question, reason=_why_open(research, body, entry, wording))
+        for entry in body.coverage
+        if is_open(entry, body) and entry.question not in failed
     )
     distinct: dict[tuple[str, str], Gap] = {}
     for gap in (*unanswered, *failures, *_search_gaps(research.searches)):
         distinct.setdefault((gap.subject, gap.kind), gap)
     return tuple(distinct.values())
+
+
+def is_open(entry: Coverage, body: Body) -> bool:
+    return entry.answered != "yes" if entry.answered else entry.id in body.missing
 
 
 def _failures(research: Research, wording: Wording) -> Iterator[Gap]:
@@ -40,8 +46,8 @@ def _failures(research: Research, wording: Wording) -> Iterator[Gap]:
         yield gap.model_copy(update={"subject": wording.heading(question)}) if question else gap
 
 
-def _why_open(research: Research, entry: Coverage, wording: Wording) -> str:
-    reason = research.open_questions.get(entry.id, "")
+def _why_open(research: Research, body: Body, entry: Coverage, wording: Wording) -> str:
+    reason = body.missing.get(entry.id, "")
     if reason and wording.allows(reason):
         return reason
     if entry.findings:

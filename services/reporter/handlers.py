@@ -43,7 +43,7 @@ async def _publish(log: RunLog, tools: Tools, stop: StopRequested | None) -> Non
         await state.catch_up(log)
     briefing = await report.finish(state)
     digest = await log.store(briefing)
-    memory = memory_of(state, report.research, briefing, digest)
+    memory = memory_of(state, report.research, report.body, briefing, digest)
     await log.publish(
         ReportPublished(
             status=briefing.status,

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from briefwire.documents.builder import READER
 from briefwire.pipeline.memory import hit_key
+from briefwire.pipeline.pages import ReadPage
 from briefwire.pipeline.state import RunState
-from briefwire.schemas.briefing import Briefing
+from briefwire.schemas.briefing import Briefing, Evidence
 from briefwire.schemas.events import (
     ResearchAccepted,
     ResultsFound,
@@ -14,10 +16,12 @@ from briefwire.schemas.events import (
     TopicDecomposed,
     UrlsSelected,
 )
+from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.internal_events import RoundPlanned
 from briefwire.schemas.memory import KnownPage, Memory
-from briefwire.schemas.work import Assignment, Carried
-from briefwire.services.reporter.research import ReadPage, Research
+from briefwire.schemas.work import Assignment, Carried, OpenQuestion
+from briefwire.services.reporter.body import Body
+from briefwire.services.reporter.research import Research
 from briefwire.web.urls import page_id
 
 MOST_PAGES = 60
@@ -28,7 +32,7 @@ MOST_FOLLOWUPS = 6
 
 
 def memory_of(
-    state: RunState, research: Research, briefing: Briefing, digest: str
+    state: RunState, research: Research, body: Body, briefing: Briefing, digest: str
 ) -> Memory | None:
     """None where the next run would do better to start anew."""
     run, decomposed = state.get(ResearchAccepted), state.get(TopicDecomposed)
@@ -56,7 +60,8 @@ def memory_of(
         before = None  # Its verdicts on hits and gaps were reached for another piece of work.
     carried = before.carried if before else Carried()
     for last in state.all(RoundDecided)[-1:]:
-        carried = Carried(summary=last.summary, themes=last.themes, open=last.open)
+        gaps = (OpenQuestion(question=id, missing=why) for id, why in body.missing.items())
+        carried = Carried(summary=last.summary, themes=last.themes, open=tuple(gaps))
     return Memory(
         today=run.today,
         limits=run.limits,
@@ -80,27 +85,29 @@ def _known_pages(state: RunState, research: Research, briefing: Briefing) -> tup
     assigned |= {page.id: page for one in state.all(UrlsSelected) for page in one.candidates}
     cited = defaultdict(list)
     for evidence in briefing.evidence:
-        cited[evidence.source].append((evidence.start, evidence.end))
+        cited[evidence.source].append(evidence)
     known = [_known(page, assigned[page.id], cited[page.id]) for page in research.pages]
     uncited = [one.page.id for one in known if one.extraction.findings and not one.cited]
     return tuple(one for one in known if one.cited or one.page.id in uncited[:MOST_PAGES])
 
 
-def _known(page: ReadPage, assignment: Assignment, cited: Sequence[tuple[int, int]]) -> KnownPage:
+def _known(page: ReadPage, assignment: Assignment, cited: Sequence[Evidence]) -> KnownPage:
+    """Cited quotes are kept as findings, for the next run to follow. It finds passages anew."""
+    ranked = {(f.start, f.end): f for f in page.extraction.findings}
+    quotes = {
+        (e.start, e.end): Finding(question=e.question, start=e.start, end=e.end) for e in cited
+    }
+    findings = {span: ranked.get(span, finding) for span, finding in quotes.items()}
+    # What an earlier briefing cited, and ranking never picked, has no score.
+    findings |= islice(((span, f) for span, f in ranked.items() if f.score), MOST_FINDINGS)
     hit = page.hit.model_copy(update={"published": page.published, "snippet": ""})
-    known = KnownPage(
+    return KnownPage(
         page=assignment.model_copy(update={"hit": hit, "known": ""}),
         snapshot=page.snapshot,
-        extraction=page.extraction,
-        cited=tuple(cited),
+        extraction=Extraction(findings=tuple(findings.values())),
+        cited=tuple(quotes),
         private=page.private,
     )
-    findings = page.extraction.findings
-    kept = (
-        f for n, f in enumerate(findings) if n < MOST_FINDINGS or known.was_cited(f.start, f.end)
-    )
-    extraction = page.extraction.model_copy(update={"findings": tuple(kept)})
-    return known.model_copy(update={"extraction": extraction})
 
 
 def _followups(state: RunState, before: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

@@ -10,32 +10,29 @@ from briefwire.errors import BriefwireError, Failure
 from briefwire.llm.allowance import Allowance
 from briefwire.llm.client import ModelClient
 from briefwire.llm.metering import MeteredClient
+from briefwire.pipeline.pages import Previous
 from briefwire.pipeline.state import RunState
-from briefwire.schemas.briefing import Briefing, Change, Usage
+from briefwire.schemas.briefing import EDITION, Briefing, Change, Usage
 from briefwire.schemas.events import ReportPublished, ResearchAccepted, RoundDecided
+from briefwire.schemas.findings import Passage
 from briefwire.schemas.internal_events import StopRequested
 from briefwire.schemas.limits import Budget
 from briefwire.schemas.setback import Setback
 from briefwire.services.reporter import changes
+from briefwire.services.reporter.body import Body
 from briefwire.services.reporter.briefing import assemble
-from briefwire.services.reporter.changes import (
-    Comparison,
-    carried_body,
-    cited_again,
-    compare,
-    unheard,
-    worth_telling,
-)
+from briefwire.services.reporter.comparing import News, compare
 from briefwire.services.reporter.extractive import extractive_body
-from briefwire.services.reporter.quotes import Gathered, gather
-from briefwire.services.reporter.research import Body, Previous, Quote, Research, load_research
+from briefwire.services.reporter.quotes import gather
+from briefwire.services.reporter.research import Research, load_research
+from briefwire.services.reporter.writing.commissions import brief
+from briefwire.services.reporter.writing.sizing import passages_for
 from briefwire.services.reporter.writing.writer import write
 
 
 @dataclass(frozen=True)
 class Report:
     research: Research
-    gathered: Gathered
     body: Body
     changes: tuple[Change, ...] = ()
 
@@ -45,9 +42,7 @@ class Report:
         began = state.get(ResearchAccepted) or events[0]
         seconds = round(max(0.0, (events[-1].at - began.at).total_seconds()), 1)
         research = replace(self.research, seconds=seconds)
-        briefing = await asyncio.to_thread(
-            assemble, research, self.gathered, self.body, state.usage
-        )
+        briefing = await asyncio.to_thread(assemble, research, self.body, state.usage)
         since = research.previous.memory.today if research.previous else None
         return briefing.model_copy(update={"changed_since": since, "changes": self.changes})
 
@@ -59,66 +54,65 @@ async def prepare_report(
     stop: StopRequested | None,
 ) -> Report:
     research = await load_research(state, log, stop)
-    gathered = await asyncio.to_thread(gather, research)
     run, client = state.get(ResearchAccepted), None
-    if run and run.models and gathered.quotes and not stop:
+    if run and run.models and any(page.passages for page in research.pages) and not stop:
         client = client_for(run, state.all(RoundDecided)[-1].left)
     if research.previous:
-        return await _refreshed(research, research.previous, gathered, client)
-    return await _new(research, gathered, gathered.quotes, client)
+        return await _refreshed(research, research.previous, client)
+    return await _new(research, client)
 
 
 async def _new(
-    research: Research, gathered: Gathered, quotes: Sequence[Quote], client: ModelClient | None
+    research: Research, client: ModelClient | None, news: Sequence[Passage] = ()
 ) -> Report:
     """With no model, or if the writer fails, the findings are published as quotes."""
     if client:
         try:
-            return Report(research, gathered, await write(research, quotes, client))
+            return Report(research, await write(research, client, news))
         except Failure as failure:
-            research = _set_back(
-                research, "The briefing could not be written, so it only quotes", failure
-            )
-    return Report(research, gathered, await asyncio.to_thread(extractive_body, research, quotes))
+            what = "The briefing could not be written, so it only quotes"
+            research = _set_back(research, what, failure)
+    gathered = await asyncio.to_thread(gather, research)
+    return Report(research, await asyncio.to_thread(extractive_body, research, gathered))
 
 
-async def _refreshed(
-    research: Research, previous: Previous, gathered: Gathered, client: ModelClient | None
-) -> Report:
-    last, quotes = previous.briefing, gathered.quotes
-    news = await asyncio.to_thread(unheard, research, previous, quotes)
-    # Ranking picks dozens of quotes a page, of which only the best are news.
-    judged = [quote for quote in news if quote.source.extraction.by_model]
-    comparison = Comparison()
-    if client and judged:
+async def _refreshed(research: Research, previous: Previous, client: ModelClient | None) -> Report:
+    revised, news = tuple(changes.revised(research)), None
+    if client:
         try:
-            comparison = await compare(judged, list(cited_again(last, quotes).values()), client)
+            news = await _news_by_model(research, previous, client)
         except Failure as failure:
-            research = _set_back(
-                research, "New evidence was not checked for contradictions", failure
-            )
-    found = (*changes.revised(research), *changes.arrived(research, judged, comparison))
-    is_quiet = not found and len(judged) == len(news) and previous.memory.stands_for(research.plan)
-    body = carried_body(last, quotes) if client and is_quiet else None
-    if body is not None:
-        holds = await asyncio.to_thread(_still_holds, research, gathered, body)
-        if holds:
-            return Report(research, gathered, body)
-    # What changed goes first, so that a writer short of room still sees it.
-    changed = [change.after for change in found if change.after]
-    disputed = {quote.id for quote in comparison.contradicts.values()}
-    ordered = sorted(
-        quotes, key=lambda e: e.id not in disputed and not any(c in e.text for c in changed)
-    )
-    made = await _new(research, gathered, ordered, client)
-    quoted = [quote for quote in quotes if quote.id in made.body.offered]
-    ranked = worth_telling([e for e in news if not e.source.extraction.by_model], quoted)
-    return replace(made, changes=(*found, *changes.arrived(research, ranked, Comparison())))
+            what = "New evidence was not checked for contradictions"
+            research = _set_back(research, what, failure)
+    is_quiet = news == {} and not revised and previous.memory.stands_for(research.plan)
+    if is_quiet and (body := await asyncio.to_thread(_carried, research, previous)):
+        return Report(research, body)
+    made = await _new(research, client, changes.passages_with(research, news or {}))
+    if news is None:
+        news = await asyncio.to_thread(_news_by_ranking, research, previous, made.body)
+    return replace(made, changes=(*revised, *changes.arrived(research, news)))
 
 
-def _still_holds(research: Research, gathered: Gathered, body: Body) -> bool:
-    """The text round a quote may have changed, and a statement may have rested on that."""
-    return not verify(assemble(research, gathered, body, Usage()))
+async def _news_by_model(research: Research, previous: Previous, client: ModelClient) -> News:
+    shown, _ = await asyncio.to_thread(passages_for, research, ())
+    candidates = await asyncio.to_thread(changes.may_be_news, research, previous, shown)
+    if not candidates:
+        return {}
+    earlier = await asyncio.to_thread(changes.cited_again, research, previous.briefing)
+    asked = brief(research, research.plan.questions)
+    return await compare(asked, candidates, list(earlier.values()), client)
+
+
+def _news_by_ranking(research: Research, previous: Previous, body: Body) -> News:
+    """Ranking picks dozens of quotes a page, of which only the best are news."""
+    unheard = changes.unheard(research, previous, gather(research).quotes)
+    return dict.fromkeys(changes.worth_telling(unheard, list(body.quotes.values())))
+
+
+def _carried(research: Research, previous: Previous) -> Body | None:
+    """The headings over a quote may have changed, and a statement may have rested on them."""
+    body = changes.carried_body(research, previous)
+    return body if body and not verify(assemble(research, body, Usage())) else None
 
 
 def _set_back(research: Research, what: str, failure: Failure) -> Research:
@@ -131,6 +125,11 @@ async def replay(log: RunLog) -> Briefing:
     whole = await RunState.of(log)
     if not (published := whole.get(ReportPublished)):
         raise BriefwireError(f"run {log.run} has published no briefing to replay")
+    if (await log.load(Briefing, published.briefing)).edition != EDITION:
+        raise BriefwireError(
+            f"run {log.run} was written by an earlier release, whose prompts this one does not "
+            "have, so it cannot be replayed; `briefwire runs export` still gives its briefing"
+        )
     state = RunState(whole.events[: published.events])
     stop = state.get(StopRequested) if published.salvaged else None
     report = await prepare_report(

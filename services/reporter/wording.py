@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from briefwire.checking.statements import asserts_nothing_new
 from briefwire.schemas.plan import SubQuestion
-from briefwire.services.reporter.research import Quote, Research
+from briefwire.services.reporter.body import Quote
+from briefwire.services.reporter.research import Research
 from briefwire.text.terms import words
 
 

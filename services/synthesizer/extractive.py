@@ -1,4 +1,4 @@
-"""Extracting and deciding without a model."""
+"""Picks quotes, and tells what is still open, by ranking alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -42,9 +42,8 @@ class _Candidate(NamedTuple):
     position: int
 
 
-def ranked_extraction(page: Page, plan: Plan, topic: str) -> Extraction:
-    """The page's best quotes by ranking alone, best first. A page that is off topic gives none."""
-    ranked = RankedPage(page, plan.language, f"{topic} {plan.words}")
+def ranked_findings(ranked: RankedPage, plan: Plan, topic: str) -> tuple[Finding, ...]:
+    """The page's best quotes, best first. A page that is off topic gives none."""
     asked = {q.id: Wanted.of(q.text, q.terms, plan.language) for q in plan.questions}
     whole_topic = {"": Wanted.of(topic, (), plan.language)}
     is_link = _answers_a_clause(ranked, plan)
@@ -56,7 +55,7 @@ def ranked_extraction(page: Page, plan: Plan, topic: str) -> Extraction:
             positions = standing_alone(ranked.sentences, best.position)
             taken.update(positions)
             findings.append(_finding(ranked, best, positions))
-    return Extraction(findings=tuple(findings))
+    return tuple(findings)
 
 
 def open_questions(plan: Plan, extractions: Sequence[Extraction]) -> dict[str, str]:
@@ -65,7 +64,7 @@ def open_questions(plan: Plan, extractions: Sequence[Extraction]) -> dict[str, s
     One certain finding covers a sub-question, and so do likely ones on two pages.
     """
     reasons = {question.id: _why_open(question.id, extractions) for question in plan.questions}
-    if len(plan.questions) == 1 and not any(e.by_model for e in extractions):
+    if len(plan.questions) == 1:
         (question,) = plan.questions
         fits = (finding.fit for extraction in extractions for finding in extraction.findings)
         is_long = len(terms(question.text, plan.language)) >= _LONG_QUESTION

@@ -10,27 +10,14 @@ from briefwire.bus.worker import Workload
 from briefwire.llm.client import by_model
 from briefwire.pipeline import budget
 from briefwire.pipeline.startup import Startup, Tools
-from briefwire.schemas.events import (
-    ContentFetched,
-    FindingsExtracted,
-    ResearchAccepted,
-    RoundDecided,
-    UrlsSelected,
-)
-from briefwire.schemas.internal_events import ReadingClosed, RoundPlanned, StopRequested
-from briefwire.schemas.page import Page
-from briefwire.services.synthesizer.decide import (
-    decide_by_model,
-    decide_by_rule,
-    last_part,
-    left_after_reading,
-    load_round,
-    no_subjects,
-    owed_by,
-    reason_to_stop,
-    with_found_subjects,
-)
-from briefwire.services.synthesizer.read import PageReader, take_allowance
+from briefwire.schemas.events import ContentFetched, FindingsExtracted, RoundDecided, UrlsSelected
+from briefwire.schemas.internal_events import ReadingClosed, StopRequested
+from briefwire.services.synthesizer.decide import decide_by_rule, reason_to_stop
+from briefwire.services.synthesizer.joins import last_part, owed_by
+from briefwire.services.synthesizer.passages import extracted_from
+from briefwire.services.synthesizer.read import read
+from briefwire.services.synthesizer.round import load_round
+from briefwire.services.synthesizer.subjects import no_subjects, with_found_subjects
 
 
 async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) -> None:
@@ -40,21 +27,18 @@ async def give_up_extraction(event: ContentFetched, log: RunLog, reason: str) ->
             page=event.page.id,
             problem=event.problem or f"its findings could not be extracted: {reason}",
             replaced_by=event.replaced_by,
-            spent=await take_allowance(log, event) if event.snapshot else event.allowance * 0,
         )
     )
 
 
-@handler(ContentFetched, FindingsExtracted, StopRequested, give_up=give_up_extraction)
+@handler(ContentFetched, FindingsExtracted, give_up=give_up_extraction)
 async def extract(event: ContentFetched, log: RunLog, tools: Tools) -> None:
     if await log.has(ReadingClosed, event.round):
         return
-    if not event.snapshot:
+    if event.snapshot:
+        await log.publish(await extracted_from(event, log))
+    else:
         await give_up_extraction(event, log, event.problem)
-        return
-    run, planned = await log.require(ResearchAccepted), await log.require(RoundPlanned, event.round)
-    page = await log.load(Page, event.snapshot)
-    await log.publish(await PageReader(log, run, planned.plan, event, page, tools).findings())
 
 
 @handler(FindingsExtracted, ReadingClosed)
@@ -90,20 +74,20 @@ async def await_pages(event: UrlsSelected, log: RunLog, tools: Tools) -> Later |
 
 @handler(ReadingClosed, RoundDecided, StopRequested)
 async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
-    round, left = await load_round(log, event), await left_after_reading(log, event)
+    round = await load_round(log, event.round)
     run = round.run
-    models = tools.models(log, run, event.round, budget.for_research(run, left))
+    models = tools.models(log, run, event.round, budget.for_research(run, round.left))
     instead = "The playbook's subjects were not found"
     plan, setback = await by_model(log, with_found_subjects(round, models), instead)
-    round, decided = dataclasses.replace(round, plan=plan or round.plan), None
-    # After the last round nothing is left to aim, and the writer weighs the evidence itself.
-    if run.models and round.read and event.round < run.limits.rounds and not (plan or setback):
+    round, decision = dataclasses.replace(round, plan=plan or round.plan), None
+    # After the last round nothing is left to aim, and the writer weighs the passages itself.
+    if run.models and round.has_news and not (round.is_last or plan or setback):
         instead = "The gaps were judged without the model"
-        decided, setback = await by_model(log, decide_by_model(round, models), instead)
-    decided = decided or await asyncio.to_thread(decide_by_rule, round)
-    carried = await log.kv.once(f"carried.{event.round}", decided)
-    left -= models.allowance.spent
-    reason, shortfall = reason_to_stop(round, carried, left)
+        decision, setback = await by_model(log, read(round, models), instead)
+    decision = decision or await asyncio.to_thread(decide_by_rule, round)
+    carried = await log.kv.once(f"carried.{event.round}", decision.carried)
+    left = round.left - models.allowance.spent
+    reason, shortfall = reason_to_stop(round, decision, left)
     await log.publish(
         RoundDecided(
             round=event.round,
@@ -112,6 +96,8 @@ async def decide(event: ReadingClosed, log: RunLog, tools: Tools) -> None:
             summary=carried.summary,
             themes=carried.themes,
             open=carried.open,
+            kept=decision.kept,
+            unread=() if plan else decision.unread,
             plan=plan,
             left=left,
         ).with_setback(setback or shortfall or (no_subjects(round) if reason else None))

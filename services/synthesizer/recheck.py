@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from briefwire.pipeline.editions import Edition, Fate, blanked
 from briefwire.pipeline.rereading import Rereading
 from briefwire.ranking.question import Wanted
-from briefwire.schemas.findings import Extraction, Finding, Revision
+from briefwire.schemas.findings import Finding, Revision
 from briefwire.schemas.memory import KnownPage
 from briefwire.schemas.page import Page
 from briefwire.schemas.plan import Plan
@@ -25,23 +25,22 @@ class Recheck:
     added: tuple[Span, ...] = ()
     """Sentences that are new and worth reading."""
 
-    def with_new(self, new: Extraction) -> Extraction:
+    def with_new(self, found: Iterable[Finding]) -> tuple[Finding, ...]:
         """Adds what was found in the added sentences."""
-        fresh = (f for f in new.findings if any(_overlap(f, span) for span in self.added))
-        return Extraction(findings=(*self.findings, *fresh), by_model=new.by_model)
+        fresh = (f for f in found if any(_overlap(f, span) for span in self.added))
+        return (*self.findings, *fresh)
 
 
 def recheck(known: KnownPage, before: Page, now: Page, plan: Plan) -> Recheck:
     if before.text == now.text:
-        return Recheck(known.extraction.findings)
+        return Recheck(known.findings)
     old, new, rereading = Edition(before), Edition(now), Rereading(known, before, now)
     findings: list[Finding] = []
     revisions: dict[Span, Revision] = {}
-    for finding in known.extraction.findings:
+    for finding in known.findings:
         fates = new.fates(old, finding.start, finding.end)
-        claim = finding.claim if all(fate.same for fate in fates) else ""
         for start, end in adjoined(now.text, sorted({f.after for f in fates if f.after})):
-            findings.append(finding.model_copy(update={"start": start, "end": end, "claim": claim}))
+            findings.append(finding.model_copy(update={"start": start, "end": end}))
         for fate in fates:
             if not fate.same and known.was_cited(*fate.before):
                 revision = _revision(finding, fate, before, now)

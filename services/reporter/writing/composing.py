@@ -1,9 +1,8 @@
-"""Makes the document from the drafts, once every line has had its checks."""
+"""Makes the document from the draft, once every line has had its checks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from briefwire.errors import Failure
-from briefwire.ranking.interleave import interleaved
+from briefwire.checking.literals import letters
 from briefwire.schemas.briefing import (
     Block,
     Contrast,
@@ -14,138 +13,144 @@ from briefwire.schemas.briefing import (
     Row,
     Section,
     Table,
+    Tally,
     Verdict,
+    statement_ids,
 )
 from briefwire.schemas.layout import Layout, SectionPlan
-from briefwire.schemas.setback import Setback
-from briefwire.services.reporter.research import Body, Quote, by_question
-from briefwire.services.reporter.writing.desk import Desk
-from briefwire.services.reporter.writing.drafts import Draft, Piece
-from briefwire.services.reporter.writing.headings import Headings
-from briefwire.services.reporter.writing.ledger import Ledger
+from briefwire.services.reporter.body import Statements
+from briefwire.services.reporter.writing.citations import Citations
+from briefwire.services.reporter.writing.drafts import Draft, Line, Piece
+from briefwire.text.overlap import Said
 
-_QUOTES_FOR_A_CLOSING_SECTION = 3
 _LONGEST_TOPIC_SHOWN = 300
 
 
 class Composer:
-    def __init__(
-        self, desk: Desk, layout: Layout, headings: Headings, drafts: Sequence[Draft]
-    ) -> None:
-        """`drafts` has the body first: where it and a closing section repeat, the body stays."""
-        self._desk = desk
-        self._layout = layout
-        self._headings = headings
-        self._drafts = drafts
-        self._ledger = Ledger(desk, [line for draft in drafts for line in draft.lines])
-        self._offered: list[Quote] = [e for draft in drafts for e in draft.part.quotes]
-        self._contrasts: list[Block] = []
+    """The one place where written statements are made, so none is unapproved or made twice."""
 
-    def body(self) -> Body:
-        written = [(draft, self._blocks(draft)) for draft in self._drafts]
-        setbacks = (self._setback(draft, draft.failure) for draft in self._drafts if draft.failure)
-        return Body(
-            sections=tuple(
-                s for plan in self._layout.sections for s in self._sections(plan, written)
-            ),
-            statements=tuple(self._ledger.statements.values()),
-            offered=frozenset(quote.id for quote in self._offered),
-            tally=self._ledger.tally,
-            setbacks=tuple(dict.fromkeys(setbacks)),
+    def __init__(self, draft: Draft, layout: Layout, citations: Citations, topic: str) -> None:
+        self._draft = draft
+        self._layout = layout
+        self._citations = citations
+        self._topic = topic
+        self.statements = Statements()
+        self.published: list[Line] = []
+        self.answer: list[str] = []
+        self.disputed: set[int] = set()
+        self._said: Said[Line] = Said()
+        self._quoted: set[str] = set()
+        self._replaced = 0
+        self._contrasts: list[Block] = []
+        made = {
+            plan: list(self._sections(plan))
+            for plan in sorted(layout.sections, key=lambda plan: plan.draws_on == "disagreements")
+        }
+        self.sections = [section for plan in layout.sections for section in made[plan]]
+
+    @property
+    def tally(self) -> Tally:
+        drafted = len(self._draft.lines)
+        return Tally(
+            drafted=drafted,
+            rewritten=sum(line.rewritten for line in self.published),
+            replaced=self._replaced,
+            dropped=drafted - len(self.published) - self._replaced,
         )
 
-    def _setback(self, draft: Draft, failure: Failure) -> Setback:
-        title = self._headings[draft.part.section.title]
-        return Setback.of(failure, f'"{title}" fell back to quotes, in whole or in part: {failure}')
+    def _title(self, text: str) -> str:
+        return self._draft.titles.get(text, text)
 
-    def _sections(
-        self, plan: SectionPlan, written: list[tuple[Draft, list[Block]]]
-    ) -> Iterator[Section]:
+    def _sections(self, plan: SectionPlan) -> Iterator[Section]:
         """A section with nothing to show is left out."""
         under: dict[str, list[Block]] = {}
-        for draft, blocks in written:
-            if draft.part.section == plan and blocks:
-                under.setdefault(self._headings[draft.part.heading], []).extend(blocks)
+        heading = ""
+        for piece in (piece for piece in self._draft.pieces if piece.part.section == plan):
+            heading = self._title(piece.part.heading) or piece.heading or heading
+            if blocks := list(self._blocks(piece)):
+                under.setdefault(heading, []).extend(blocks)
+                self.answer += (s for b in blocks for s in statement_ids(b) if piece.is_answer)
         if plan.draws_on == "each_question":
             yield from (Section(title=title, blocks=tuple(found)) for title, found in under.items())
             return
         shown = list(self._contrasts) if plan.draws_on == "disagreements" else []
-        topic = self._desk.research.request.topic
-        if plan.shows_topic and len(topic) <= _LONGEST_TOPIC_SHOWN:
-            shown.append(Heading(text=topic))
+        is_first = plan == self._layout.sections[0]
+        if plan.shows_topic and not is_first and len(self._topic) <= _LONGEST_TOPIC_SHOWN:
+            shown.append(Heading(text=self._topic))
         for heading, blocks in under.items():
             shown += [Heading(text=heading), *blocks] if heading else blocks
         if shown:
-            yield Section(title=self._headings[plan.title], blocks=tuple(shown))
+            yield Section(title=self._title(plan.title), blocks=tuple(shown))
 
-    def _blocks(self, draft: Draft) -> list[Block]:
-        blocks = [block for piece in draft.pieces for block in self._piece(draft, piece)]
-        if draft.part.forms == ("verdict",) and not draft.pieces:
-            blocks.append(Verdict(ruling="inconclusive", statements=()))
-        if not any(line.approved for line in draft.lines) and (draft.failure or not blocks):
-            blocks += self._quotes_for(draft)
-        return blocks
-
-    def _quotes_for(self, draft: Draft) -> list[Block]:
-        best = interleaved(by_question(self._offered))
-        spare = [quote for quote in best if self._ledger.can_quote(quote.id)]
-        quotes = draft.part.quotes or spare[:_QUOTES_FOR_A_CLOSING_SECTION]
-        return [Excerpt(statement=s) for quote in quotes for s in self._ledger.quote(quote.id)]
-
-    def _piece(self, draft: Draft, piece: Piece) -> list[Block]:
-        ledger = self._ledger
+    def _blocks(self, piece: Piece) -> Iterator[Block]:
         match piece.form:
             case "code":
-                quoted = (s for name in piece.quotes for s in ledger.quote(name))
-                return [Excerpt(kind="code", statement=statement) for statement in quoted]
+                for quote in self._citations.quotes(piece.shows, across_lines=True):
+                    if quote.text not in self._quoted:
+                        self._quoted.add(quote.text)
+                        yield Excerpt(kind="code", statement=self.statements.quote(quote))
             case "list" | "steps":
-                needed = piece.form == "steps" and not draft.part.section.analysis
-                items = (ledger.publish(n) or ledger.replace(n, needed=needed) for n in piece.lines)
-                kept = tuple(filter(None, items))
-                return [Items(kind=piece.form, items=kept)] if kept else []
+                if items := tuple(filter(None, (self._item(piece, n) for n in piece.lines))):
+                    yield Items(kind=piece.form, items=items)
             case "table":
-                return self._table(draft.part.section, piece)
+                yield from self._table(piece)
             case "verdict":
-                reasons = tuple(s for line in piece.lines for s in ledger.publish(line))
-                stands = reasons and all(line.approved for line in piece.lines)
-                return [
-                    Verdict(ruling=piece.ruling if stands else "inconclusive", statements=reasons)
-                ]
-            case "conflict" if piece.lines[0].approved and all(map(ledger.can_quote, piece.quotes)):
-                return self._contrast(piece)
-        return self._paragraphs(piece)
+                reasons = self._publish(*piece.lines, needed=True)
+                # The first line carries the ruling past the judge.
+                ruling = piece.ruling if piece.lines[0].approved else "inconclusive"
+                if reasons:
+                    yield Verdict(ruling=ruling, statements=reasons, claim=piece.claim)
+            case "conflict" if piece.lines[0].approved:
+                yield from self._contrast(piece)
+            case _:
+                if statements := self._publish(*piece.lines):
+                    yield Paragraph(statements=statements)
 
-    def _paragraphs(self, piece: Piece) -> list[Block]:
-        """A quote that takes a line's place is set apart, as it will not read on from the prose."""
-        blocks: list[Block] = []
-        run: list[str] = []
-        for line in piece.lines:
-            run += self._ledger.publish(line)
-            for quoted in self._ledger.replace(line):
-                blocks += [Paragraph(statements=tuple(run))] if run else []
-                blocks.append(Excerpt(statement=quoted))
-                run = []
-        return [*blocks, Paragraph(statements=tuple(run))] if run else blocks
+    def _publish(self, *lines: Line, needed: bool = False) -> tuple[str, ...]:
+        """The ids of those that passed, and were not said before unless they are `needed`."""
+        ids = []
+        for line in (line for line in lines if line.approved):
+            is_repeat = line.judgement == "repeat" and not line.in_answer
+            if needed or not (is_repeat or self._said.find(line.text)):
+                quotes = self._citations.quotes(line.cites)
+                ids.append(self.statements.add(line.text, quotes, line.check, line.working))
+                self.published.append(line)
+                self._said.add(line.text, line)
+        return tuple(ids)
 
-    def _contrast(self, piece: Piece) -> list[Block]:
-        said = tuple(s for line in piece.lines for s in self._ledger.publish(line))
-        (first,), (second,) = map(self._ledger.quote, piece.quotes)
+    def _item(self, piece: Piece, line: Line) -> tuple[str, ...]:
+        """A procedure must have no hole, so a step that failed gives way to its quote."""
+        is_step = piece.form == "steps" and not piece.part.section.analysis
+        if not is_step or line.approved or not line.cites:
+            return self._publish(line, needed=is_step)
+        self._replaced += 1
+        return (self.statements.quote(self._citations.quotes(line.cites)[0]),)
+
+    def _contrast(self, piece: Piece) -> Iterator[Block]:
+        said = self._publish(*piece.lines, needed=True)
+        sides = [quote for number in piece.shows for quote in self._citations.quotes([number])]
+        if letters(sides[0].text) == letters(sides[1].text):
+            yield Paragraph(statements=said)
+            return
+        self.disputed.update(piece.shows)
+        first, second = map(self.statements.quote, sides)
         contrast = Contrast(sides=(first, second), statements=said)
-        if not self._layout.drawing_on("disagreements"):
-            return [contrast]
-        self._contrasts.append(contrast)
-        return []
+        if self._layout.drawing_on("disagreements") and not piece.is_answer:
+            self._contrasts.append(contrast)
+        else:
+            yield contrast
 
-    def _table(self, plan: SectionPlan, piece: Piece) -> list[Block]:
+    def _table(self, piece: Piece) -> Iterator[Block]:
         """A cell that failed is unknown; a chosen row or column with no cell left is not shown."""
         cells: dict[tuple[str, str], tuple[str, ...]] = {}
         for line in piece.lines:
-            if line.cell and (published := self._ledger.publish(line)):
+            if line.cell and (published := self._publish(line, needed=True)):
                 cells[line.cell] = cells.get(line.cell, ()) + published
+        plan = piece.part.section
         columns = plan.columns or tuple(dict.fromkeys(column for _, column in cells))
         rows = tuple(
             Row(label=row, cells=tuple(cells.get((row, column), ()) for column in columns))
             for row in plan.rows or dict.fromkeys(row for row, _ in cells)
         )
-        titles = tuple(self._headings[column] for column in columns)
-        return [Table(columns=titles, rows=rows)] if cells else []
+        if cells:
+            yield Table(columns=tuple(map(self._title, columns)), rows=rows)

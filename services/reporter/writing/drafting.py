@@ -1,153 +1,143 @@
-"""Asks the writer for the parts of one call."""
+"""Asks the writer for the briefing: in one call, or in several where one cannot hold it."""
 
-from collections.abc import Collection, Sequence
+import asyncio
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
-from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
-from briefwire.llm.client import ModelClient, Prompt, Reply
-from briefwire.services.reporter.writing import prompts
-from briefwire.services.reporter.writing.calls import ask
-from briefwire.services.reporter.writing.desk import Desk, defused, tagged
-from briefwire.services.reporter.writing.drafts import Draft, Note, Part, Piece
-from briefwire.services.reporter.writing.lines import check_in_code
-from briefwire.services.reporter.writing.pieces import prose_piece, table_piece, verdict_piece
-from briefwire.services.reporter.writing.replies import SectionDraft, TableDraft, VerdictDraft
-from briefwire.services.reporter.writing.sizing import reply_tokens
-from briefwire.text.tokens import count_tokens
+from briefwire.errors import Failure, Refused, TooLarge
+from briefwire.llm.client import ModelClient, first_that_fits, in_halves
+from briefwire.pipeline.view import View
+from briefwire.ranking.interleave import interleaved
+from briefwire.schemas.setback import Setback
+from briefwire.services.reporter.writing.commissions import Commission
+from briefwire.services.reporter.writing.drafts import Draft
+from briefwire.services.reporter.writing.layouts import Part
+from briefwire.services.reporter.writing.lines import CodeCheck
+from briefwire.services.reporter.writing.pieces import ReplyReader
+from briefwire.services.reporter.writing.replies import BriefingDraft
+from briefwire.services.reporter.writing.sizing import Scale
 
-_FEWEST_NOTE_TOKENS = 50
+_MOST_HALVINGS = 3
 
 
 @dataclass(frozen=True)
-class Commission:
-    """What one call is to write: parts of the body, or closing parts from notes on the body."""
+class Drafter:
+    scale: Scale
+    view: View
+    check: CodeCheck
 
-    step: str
-    parts: Sequence[Part]
-    others: Sequence[str] = ()
-    """The headings of the whole body, so that writers who work side by side keep to their own."""
-    notes: Sequence[Note] = ()
-    note_tokens: int = 0
+    async def draft(self) -> Draft:
+        whole = replace(self.scale.whole, numbers=list(self.view.units))
+        if self.scale.calls == 1:
+            with contextlib.suppress(TooLarge):
+                return await self._ask("write", whole, self.scale.client)
+        draft = await self._body()
+        await self._close(draft)
+        return draft
 
-    def smaller(self) -> list["Commission"]:
-        """The same work in smaller calls; none if it cannot shrink."""
-        part, middle = self.parts[0], len(self.parts) // 2
-        shorter, cut = replace(part, words=part.words // 2), len(part.quotes) // 2
-        if middle:
-            halves = [self.parts[:middle], self.parts[middle:]]
-        elif cut:
-            second = replace(shorter, quotes=part.quotes[cut:], continues=True)
-            halves = [[replace(shorter, quotes=part.quotes[:cut])], [second]]
-        elif self.note_tokens >= 2 * _FEWEST_NOTE_TOKENS:
-            tokens = self.note_tokens // 2
-            return [replace(self, step=f"{self.step}a", parts=[shorter], note_tokens=tokens)]
-        else:
-            return []
-        return [
-            replace(self, step=self.step + x, parts=h) for x, h in zip("ab", halves, strict=True)
-        ]
+    async def _ask(self, step: str, commission: Commission, client: ModelClient) -> Draft:
+        research, room = self.scale.research, self.scale.max_tokens(commission)
+        prompt = commission.prompt(research, self.view.by_unit(commission.numbers))
+        reply = await client.ask(step, "large", prompt, BriefingDraft, max_tokens=room)
+        reader = ReplyReader(commission, self.check, research.request.topic)
+        return await asyncio.to_thread(reader.draft, reply)
 
-
-async def draft(desk: Desk, commission: Commission, client: ModelClient) -> list[Draft]:
-    """The parts, checked in code. One that cannot be written comes back with its failure."""
-    try:
-        drafts = await _ask_for(desk, commission, client)
-    except Refused:
-        raise
-    except Failure as failure:
-        shared = len({part.section for part in commission.parts}) > 1
-        divide = isinstance(failure, TooLarge) or (shared and not isinstance(failure, BudgetSpent))
-        if divide and (smaller := commission.smaller()):
-            return [found for each in smaller for found in await draft(desk, each, client)]
-        return [Draft(part, failure=failure) for part in commission.parts]
-    for found in drafts:
-        if not found.pieces:
-            found.failure = Failure("the model wrote nothing")
-        for line in found.lines:
-            if found.part.section.analysis:
-                line.check = "analysis"
-            check_in_code(desk, line, commission.notes)
-    return drafts
-
-
-async def _ask_for(desk: Desk, commission: Commission, client: ModelClient) -> list[Draft]:
-    parts, notes = commission.parts, _leading(commission.notes, commission.note_tokens)
-    shown = [quote.id for part in parts for quote in part.quotes]
-    data = _body(notes) if notes else _background(desk, commission) + desk.evidence(shown)
-    shown += [name for note in notes for name in note.cites]
-    material = "\n".join([desk.brief(), data, *_tasks(desk, parts)])
-    room = reply_tokens(sum(part.words for part in parts), desk.language)
-
-    async def answer(instructions: str, reply: type[Reply]) -> Reply:
-        return await ask(
-            client, commission.step, "large", Prompt(instructions, material), reply, room
+    async def _body(self) -> Draft:
+        """Each writer gets the passages of a few sub-questions, and they work side by side."""
+        batches = self._batches(max(2, self.scale.calls))
+        # The last share is for what follows.
+        clients = self.scale.client.split([*(1.0 for _ in batches), len(batches) / 3])
+        work = (
+            self._batch(f"write-{n}", batch, client)
+            for n, (batch, client) in enumerate(zip(batches, clients, strict=False), 1)
         )
+        # Errors are raised in order once all are done, so timing cannot choose among them.
+        outcomes, draft = await asyncio.gather(*work, return_exceptions=True), Draft()
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                all_failed = all(isinstance(one, BaseException) for one in outcomes)
+                if all_failed or isinstance(outcome, Refused) or not isinstance(outcome, Failure):
+                    raise outcome
+                draft.setbacks.append(Setback.of(outcome, f"A part was not written: {outcome}."))
+            else:
+                for share in outcome:
+                    draft.add(share)
+        return draft
 
-    pieces: list[Piece]
-    if parts[0].forms == ("table",):
-        pieces = table_piece(desk, parts[0], await answer(prompts.TABLE, TableDraft), shown)
-    elif parts[0].forms == ("verdict",):
-        pieces = verdict_piece(desk, await answer(prompts.VERDICT, VerdictDraft), shown)
-    else:
-        reply = await answer(prompts.CLOSING if notes else prompts.SECTION, SectionDraft)
-        return _prose(parts, reply, shown)
-    return [Draft(parts[0], pieces)]
-
-
-def _prose(parts: Sequence[Part], reply: SectionDraft, shown: Collection[str]) -> list[Draft]:
-    drafts = [Draft(part) for part in parts]
-    # Some models count from zero.
-    first = min([1, *(block.part for block in reply.blocks)])
-    for block in reply.blocks:
-        home = drafts[min(block.part - first, len(drafts) - 1)]
-        home.pieces += prose_piece(home.part, block, shown)
-    return drafts
-
-
-def _tasks(desk: Desk, parts: Sequence[Part]) -> list[str]:
-    lines, section = [], None
-    for n, part in enumerate(parts, 1):
-        if part.section != section:
-            section = part.section
-            forms = ", ".join([*part.forms, "conflict"] if part.quotes else part.forms)
-            lines.append(f"Section: {section.title}. {section.task} Forms: {forms}.")
-        if part.forms == ("table",) and part.section.columns:
-            lines.append(f"Columns: {' | '.join(part.section.columns)}")
-        if part.forms == ("table",) and part.section.rows:
-            lines.append(f"Rows: {' | '.join(part.section.rows)}")
-        ids = " ".join(quote.id for quote in part.quotes)
-        heading = f": {defused(part.heading, desk.room // 3)}" if part.heading else ""
-        heading += f" {prompts.CONTINUES}" if part.continues else ""
-        lines.append(
-            f"Part {n}, about {part.words} words{f' from [{ids}]' if ids else ''}{heading}"
+    def _batches(self, count: int) -> list[list[int]]:
+        """The numbers of the passages, by sub-question, in runs of about one size."""
+        order = {question.id: n for n, question in enumerate(self.scale.whole.questions)}
+        numbered = sorted(
+            enumerate(self.view.passages, 1), key=lambda p: order.get(p[1].question, 0)
         )
-    return lines
+        starts = [0, *accumulate(passage.tokens for _, passage in numbered)]
+        batches: dict[int, list[int]] = {}
+        for (number, passage), start in zip(numbered, starts, strict=False):
+            middle = start + passage.tokens // 2
+            batches.setdefault(middle * count // (starts[-1] + 1), []).append(number)
+        return list(batches.values())
 
+    async def _batch(self, step: str, passages: Sequence[int], client: ModelClient) -> list[Draft]:
+        whole = self.scale.whole
 
-def _background(desk: Desk, commission: Commission) -> str:
-    mine = {part.heading or part.section.title for part in commission.parts}
-    others = "; ".join(defused(heading, 9) for heading in commission.others if heading not in mine)
-    lines = [f"Others are writing: {defused(others, desk.room // 3)}"] if others else []
-    if summary := defused(desk.research.summary, desk.room // 3):
-        lines.append(f"The picture so far, which is not evidence: {summary}")
-    return tagged("notes", lines) + "\n" if lines else ""
+        async def write(step: str, some: Sequence[int]) -> Draft:
+            about = {self.view.passages[number - 1].question for number in some}
+            questions = [q for q in whole.questions if q.id in about] or whole.questions[:1]
+            ids = {question.id for question in questions}
+            parts = [
+                p for p in whole.parts if not p.sums_up and (not p.questions or p.questions & ids)
+            ]
+            words = whole.words * len(some) // len(self.view.passages)
+            commission = Commission(
+                parts=parts,
+                questions=questions,
+                words=min(max(words, 40), self.scale.words_per_call),
+                numbers=[n for n, unit in self.view.units.items() if unit.passage in some],
+                opens=False,
+            )
+            return await self._ask(step, commission, client)
 
+        return await in_halves(step, passages, write, halvings=_MOST_HALVINGS)
 
-def _leading(notes: Sequence[Note], tokens: int) -> list[Note]:
-    """As many notes as fit, in reading order: every part's first, then every part's second."""
-    kept = set()
-    for note in sorted(notes, key=lambda note: note.rank):
-        if tokens > 0:
-            kept.add(note)
-            tokens -= count_tokens(note.text) + 3 * len(note.cites) + (0 if note.rank else 12)
-    return [note for note in notes if note in kept]
+    async def _close(self, draft: Draft) -> None:
+        """The answer, and the other parts that sum up, from what the body has cited."""
+        groups = [outcome.cites for outcome in draft.outcomes.values()]
+        groups += [sum((line.cites for line in piece.lines), ()) for piece in draft.pieces]
+        if not (cited := list(dict.fromkeys(interleaved(groups)))):
+            return
+        counts = sorted({max(1, len(cited) * n // 12) for n in (12, 9, 6, 4, 2, 1)}, reverse=True)
+        for n, parts in enumerate(self._closing_parts()):
+            commission = Commission(
+                parts=parts,
+                questions=(),
+                words=min(sum(part.words for part in parts), self.scale.words_per_call),
+                opens=not n,
+                translate=() if n else self.scale.whole.translate,
+            )
+            try:
+                closing = await self._from_most(f"close-{n + 1}", commission, cited, counts)
+            except Refused:
+                raise
+            except Failure as failure:
+                what = "A part" if n else "The answer"
+                draft.setbacks.append(Setback.of(failure, f"{what} was not written: {failure}."))
+            else:
+                draft.add(closing)
+                draft.answered = draft.answered if n else closing.answered
 
+    async def _from_most(
+        self, step: str, commission: Commission, cited: list[int], counts: list[int]
+    ) -> Draft:
+        options = [replace(commission, numbers=cited[:count]) for count in counts]
+        return await first_that_fits(options, lambda one: self._ask(step, one, self.scale.client))
 
-def _body(notes: Sequence[Note]) -> str:
-    lines, under = [], ""
-    for note in notes:
-        if note.under != under:
-            under = note.under
-            lines.append(f"On: {defused(under, 20)}")
-        lines.append(f"[{' '.join(note.cites)}] {defused(note.text, 250)}")
-    return tagged("body", lines)
+    def _closing_parts(self) -> Iterator[list[Part]]:
+        group: list[Part] = []
+        for part in (part for part in self.scale.whole.parts if part.sums_up):
+            if group and sum(one.words for one in (*group, part)) > self.scale.words_per_call:
+                yield group
+                group = []
+            group.append(part)
+        yield group

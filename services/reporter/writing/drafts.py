@@ -1,37 +1,15 @@
-"""A briefing in the making: what is to be written, and each line on its way through the checks."""
+"""A briefing in the making: each line on its way through the checks."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from briefwire.errors import Failure
-from briefwire.schemas.briefing import Ruling
-from briefwire.schemas.layout import Form, SectionPlan
-from briefwire.services.reporter.research import Quote
+from briefwire.schemas.briefing import Answered, Ruling
+from briefwire.schemas.layout import Form
+from briefwire.schemas.setback import Setback
+from briefwire.services.reporter.writing.layouts import Part
+from briefwire.services.reporter.writing.replies import Judgement
 
-
-@dataclass(frozen=True)
-class Part:
-    """A section, or a stretch of one under its own heading."""
-
-    section: SectionPlan
-    heading: str = ""
-    quotes: tuple[Quote, ...] = ()
-    """Empty for a part that is written from the body."""
-    words: int = 0
-    forms: tuple[Form, ...] = ()
-    continues: bool = False
-    """Another writer opens this heading."""
-
-
-@dataclass(frozen=True)
-class Note:
-    """A statement of the body, as the closing sections see it."""
-
-    under: str
-    text: str
-    cites: tuple[str, ...]
-    rank: int
-    """Its place within its part. Parts open with their answer, so low ranks matter most."""
+ANSWERED: tuple[Answered, ...] = ("no", "partly", "yes")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -39,36 +17,74 @@ class Line:
     """A statement that a model drafted. It is published only if it is `approved`."""
 
     text: str
-    cites: tuple[str, ...]
+    cites: tuple[int, ...]
     check: Literal["checked", "analysis"]
     working: tuple[str, ...] = ()
     cell: tuple[str, str] | None = None
     """Its row and column."""
     implies: str = ""
     """What its place in the document asserts beyond its text. The judge rules on both."""
+    in_answer: bool = False
     fault: str = ""
-    approved: bool = False
+    judgement: Judgement = "unsupported"
     rewritten: bool = False
 
+    @property
+    def approved(self) -> bool:
+        return self.judgement != "unsupported"
 
-@dataclass
+
+@dataclass(kw_only=True)
 class Piece:
     """A block that a model drafted."""
 
+    part: Part
     form: Form | Literal["conflict"]
     lines: list[Line] = field(default_factory=list)
-    quotes: tuple[str, ...] = ()
-    """The quotes that it shows as they are: code, or the sides of a conflict."""
+    heading: str = ""
+    shows: tuple[int, ...] = ()
+    """What it quotes as it is: code, or the sides of a conflict."""
     ruling: Ruling = "inconclusive"
+    claim: str = ""
+
+    @property
+    def is_answer(self) -> bool:
+        return any(line.in_answer for line in self.lines)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the writer says of one sub-question."""
+
+    answered: Answered
+    note: str = ""
+    cites: tuple[int, ...] = ()
 
 
 @dataclass
 class Draft:
-    part: Part
     pieces: list[Piece] = field(default_factory=list)
-    failure: Failure | None = None
-    """Why it could not be written or checked in full."""
+    """In reading order."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    answered: Answered = "no"
+    """By the writer's word."""
+    answers: Answered = "no"
+    """By the judge's."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """In the briefing's language."""
+    setbacks: list[Setback] = field(default_factory=list)
 
     @property
     def lines(self) -> list[Line]:
         return [line for piece in self.pieces for line in piece.lines]
+
+    def add(self, other: "Draft") -> None:
+        """Another writer's share. A sub-question is answered if any of them answers it."""
+        self.pieces += other.pieces
+        self.titles |= other.titles
+        self.setbacks += other.setbacks
+        for id, theirs in other.outcomes.items():
+            ours = self.outcomes.get(id, theirs)
+            best = max(ours, theirs, key=lambda one: ANSWERED.index(one.answered))
+            cites = tuple(dict.fromkeys(ours.cites + theirs.cites))
+            self.outcomes[id] = Outcome(best.answered, best.note, cites)

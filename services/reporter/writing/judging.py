@@ -1,20 +1,20 @@
 """The judge, and the one rewrite that a failed line gets."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from briefwire.checking.statements import faults
 from briefwire.errors import Failure, Refused
-from briefwire.llm.client import ModelClient, Prompt, in_halves
+from briefwire.llm.client import ModelClient, Prompt, first_that_fits, in_halves
+from briefwire.pipeline.view import defused, tagged
+from briefwire.schemas.setback import Setback
 from briefwire.services.reporter.writing import prompts
-from briefwire.services.reporter.writing.calls import ask
-from briefwire.services.reporter.writing.desk import Desk, defused, tagged
-from briefwire.services.reporter.writing.drafts import Draft, Line, Note
+from briefwire.services.reporter.writing.citations import Citations
+from briefwire.services.reporter.writing.drafts import Draft, Line
 from briefwire.services.reporter.writing.lines import (
     MOST_CHARACTERS,
-    MOST_CITES,
-    check_in_code,
-    cited_ids,
+    CodeCheck,
+    cited,
     tidy,
     working_from,
 )
@@ -23,7 +23,6 @@ from briefwire.services.reporter.writing.replies import (
     StatementRewrites,
     StatementRulings,
 )
-from briefwire.services.reporter.writing.sizing import ruling_tokens
 from briefwire.text.tokens import count_tokens
 
 # No character counts as more than two tokens, so the judge sees a passed line whole.
@@ -32,110 +31,97 @@ _WHOLE = 2 * MOST_CHARACTERS
 
 @dataclass(frozen=True)
 class Hearing:
-    """Of the drafts of one call. If a model fails, the lines that wait on it stay unapproved."""
+    """If a model fails, the lines that wait on it stay unapproved."""
 
-    desk: Desk
-    step: str
-    drafts: Sequence[Draft]
-    body: Sequence[Note] = ()
+    draft: Draft
+    brief: str
+    citations: Citations
+    check: CodeCheck
+    client: ModelClient
 
-    @property
-    def is_open(self) -> bool:
-        return bool(self._open_lines())
-
-    async def judge(self, client: ModelClient, suffix: str = "") -> None:
-        """Have the judge rule on every line that passed in code and has no ruling yet."""
-        waiting = [line for line in self._open_lines() if not line.fault]
-        await self._work(f"judge-{self.step}{suffix}", waiting, self._rule, client)
-
-    async def settle(self, client: ModelClient) -> None:
-        await self.judge(client)
+    async def settle(self) -> None:
+        """Raises `Failure` if the judge fails before it has approved any line."""
+        lines = self.draft.lines
+        await asyncio.to_thread(self.check.run, lines, lines)
+        await self._work("judge", [line for line in lines if not line.fault], self._rule)
         # With no evidence there is nothing to rewrite a line from.
-        failed = [line for line in self._open_lines() if line.cites]
-        await self._work(f"rewrite-{self.step}", failed, self._rewrite, client)
-        await self.judge(client, "-again")
-
-    def _open_lines(self) -> list[Line]:
-        lines = (line for draft in self.drafts if not draft.failure for line in draft.lines)
-        return [line for line in lines if not line.approved]
+        failed = [line for line in lines if line.fault and line.cites]
+        await self._work("rewrite", failed, self._rewrite)
+        await self._work("judge-again", [line for line in failed if not line.fault], self._rule)
 
     async def _work(
-        self,
-        step: str,
-        lines: list[Line],
-        work: Callable[[str, Sequence[Line], ModelClient], Awaitable[None]],
-        client: ModelClient,
+        self, step: str, lines: list[Line], work: Callable[[str, Sequence[Line]], Awaitable[None]]
     ) -> None:
         if not lines:
             return
         try:
-            await in_halves(step, lines, lambda name, some: work(name, some, client))
-        except Refused:
-            raise
+            await in_halves(step, lines, work)
         except Failure as failure:
-            for draft in self.drafts:
-                if any(line in lines and not line.approved for line in draft.lines):
-                    draft.failure = failure
+            if isinstance(failure, Refused) or not any(line.approved for line in self.draft.lines):
+                raise
+            text = f"Some statements could not be checked or mended, and are left out: {failure}."
+            self.draft.setbacks.append(Setback.of(failure, text))
 
-    async def _rule(self, step: str, lines: Sequence[Line], client: ModelClient) -> None:
-        listed = [_listed(n, line) for n, line in enumerate(lines, 1)]
-        prompt = Prompt(prompts.JUDGE, self._material(lines, listed))
-        reply = await ask(
-            client, step, "medium", prompt, StatementRulings, ruling_tokens(len(lines))
-        )
-        for n, line in enumerate(lines, 1):
-            rulings = [ruling for ruling in reply.rulings if _names(ruling.id, n)]
-            line.approved = bool(rulings) and all(ruling.supported for ruling in rulings)
-            if not line.approved:
-                problems = (ruling.problem for ruling in rulings if not ruling.supported)
-                line.fault = tidy(next(problems, "")) or "the evidence does not say all of it"
+    async def _rule(self, step: str, lines: Sequence[Line]) -> None:
+        sources = self.citations.view.by_unit(number for line in lines for number in line.cites)
+        material = [self.brief, sources]
+        if passed := [line for line in self.draft.lines if line.in_answer and line.approved]:
+            said = defused(
+                " ".join(line.text for line in passed), self.client.window("medium") // 16
+            )
+            material.append(tagged("answer", [f"Supported already: {said}"]))
+        material.append(tagged("statements", (_listed(n, line) for n, line in enumerate(lines, 1))))
+        prompt, room = Prompt(prompts.JUDGE, "\n".join(material)), 100 + 36 * len(lines)
+        reply = await self.client.ask(step, "medium", prompt, StatementRulings, max_tokens=room)
+        for number, line in enumerate(lines, 1):
+            rulings = [ruling for ruling in reply.rulings if ruling.id == number]
+            against = [ruling for ruling in rulings if ruling.ruling == "unsupported"]
+            if rulings and not against:
+                line.judgement = rulings[0].ruling
+            else:
+                problem = tidy(against[0].problem) if against else ""
+                line.fault = problem or "the evidence does not say all of it"
+        if any(line.in_answer for line in lines):
+            self.draft.answers = reply.answers
 
-    async def _rewrite(self, step: str, lines: Sequence[Line], client: ModelClient) -> None:
+    async def _rewrite(self, step: str, lines: Sequence[Line]) -> None:
         listed = [
-            f"{_listed(n, line, self.desk.room)}\nProblem: {defused(line.fault, 60)}"
+            f"{_listed(n, line, MOST_CHARACTERS // 3)}\nProblem: {defused(line.fault, 120)}"
             for n, line in enumerate(lines, 1)
         ]
-        prompt = Prompt(prompts.REWRITE, self._material(lines, listed))
-        room = 100 + sum(50 + 2 * count_tokens(line.text[:MOST_CHARACTERS]) for line in lines)
-        reply = await ask(client, step, "large", prompt, StatementRewrites, room)
-        shown = {name for line in lines for name in line.cites}
-        for n, line in enumerate(lines, 1):
-            new = next((rewrite for rewrite in reply.rewrites if _names(rewrite.id, n)), None)
-            if new is not None:
-                self._take(line, new, shown)
+        cites = [number for line in lines for number in line.cites]
+        said = (" ".join([line.text[:MOST_CHARACTERS], *line.working]) for line in lines)
+        room = 100 + sum(60 + 2 * count_tokens(text) for text in said)
 
-    def _take(self, line: Line, new: StatementRewrite, shown: Collection[str]) -> None:
-        before, fault = (line.text, line.cites, line.working), line.fault
-        # A ruling or a conflict is about the evidence that it first cited.
-        cites = () if line.implies and not line.cell else cited_ids(new.cites, shown)
+        async def ask(shown: list[int]) -> None:
+            material = [
+                self.brief,
+                self.citations.view.by_unit(shown),
+                tagged("statements", listed),
+            ]
+            prompt = Prompt(prompts.REWRITE, "\n".join(material))
+            reply = await self.client.ask(step, "large", prompt, StatementRewrites, max_tokens=room)
+            for number, line in enumerate(lines, 1):
+                if new := next((one for one in reply.rewrites if one.id == number), None):
+                    self._take(line, new, shown)
+
+        await first_that_fits([self.citations.around(cites), cites], ask)
+
+    def _take(self, line: Line, new: StatementRewrite, shown: list[int]) -> None:
+        before, fault = (line.text, {*line.cites}, line.working), line.fault
         line.text, line.working = tidy(new.text), working_from(new.working)
-        line.cites, line.rewritten = cites[:MOST_CITES] or line.cites, True
-        check_in_code(self.desk, line, self.body)
+        line.cites, line.rewritten = cited(new.cites, shown) or line.cites, True
+        self.check.run([line], self.draft.lines)
         # Asking the judge again about the same words would only be a second throw of the dice.
-        if (line.text, line.cites, line.working) == before:
+        if (line.text, {*line.cites}, line.working) == before:
             line.fault = fault
 
-    def _material(self, lines: Sequence[Line], listed: list[str]) -> str:
-        """The context of a quote is shown where a line draws on it."""
-        desk = self.desk
-        in_context = {
-            name
-            for line in lines
-            if not line.fault
-            and faults(line.text, desk.bare_grounds(line.cites), desk.language, line.working)
-            for name in line.cites
-        }
-        evidence = desk.evidence((name for line in lines for name in line.cites), in_context)
-        return f"{evidence}\n{tagged('statements', listed)}"
 
-
-def _listed(n: int, line: Line, tokens: int = _WHOLE) -> str:
+def _listed(number: int, line: Line, tokens: int = _WHOLE) -> str:
     kind = "analysis" if line.check == "analysis" else "fact"
+    cites = " ".join(f"#{cite}" for cite in line.cites)
     notes = "".join(
-        f" {{{defused(note, _WHOLE)}}}" for note in (line.implies, *line.working) if note
+        f" {{{defused(note, tokens)}}}" for note in (line.implies, *line.working) if note
     )
-    return f"s{n} {kind} [{' '.join(line.cites)}] {defused(line.text, tokens)}{notes}"
-
-
-def _names(answered: str, n: int) -> bool:
-    return answered.strip().lower() in (f"s{n}", str(n))
+    role = f"{kind}, in the answer" if line.in_answer else kind
+    return f"{number}. ({role}; cites {cites}) {defused(line.text, tokens)}{notes}"

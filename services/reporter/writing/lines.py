@@ -1,21 +1,19 @@
-"""Turns a model's sentences into lines, and runs the code checks on them."""
+"""Cleans what a model wrote, and runs the code checks on it."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from briefwire.checking.statements import asserts_nothing_new, faults
-from briefwire.services.reporter.writing.desk import Desk
-from briefwire.services.reporter.writing.drafts import Line, Note
-from briefwire.services.reporter.writing.replies import DraftLine
-from briefwire.text.overlap import repeats
+from briefwire.checking.statements import asserts_nothing_new, cell_label, faults, leaned_on
+from briefwire.services.reporter.research import Research
+from briefwire.services.reporter.writing.citations import Citations
+from briefwire.services.reporter.writing.drafts import Line
+from briefwire.services.reporter.writing.replies import MOST_CITES, MOST_WORKING
+from briefwire.text.language import is_in_another_language
 
-MOST_CITES = 6
 MOST_CHARACTERS = 900
-_LONGEST_LABEL = 80
-_MOST_WORKING = 4
 
-_CITATION = re.compile(r"\s*[\[(]\s*e\d+(?:[\s,;]+e\d+)*\s*[\])]")
-_MARKDOWN = re.compile(r"\A(?:#{1,6}|[-*•>]) |\*\*")
+_CITATION = re.compile(r"\s*[\[(]\s*#\d+(?:[\s,;]+#?\d+)*\s*[\])]")
+_MARKDOWN = re.compile(r"\A(?:#{1,6}|[-*•>]) |(?<![\d)] )(?<![\d)])\*\*|\*\*(?! ?[\d(])")
 _FINISHED = re.compile(r"(?<!\.\.)[.!?:。！？：।۔؟።։။។][\s\"'”’“»«)\]」』）]*\Z")
 _NO_FULL_STOP = ("th", "lo")
 
@@ -26,62 +24,71 @@ def tidy(text: str) -> str:
     return _MARKDOWN.sub("", _CITATION.sub("", printable)).strip()
 
 
-def cited_ids(cites: Iterable[str], shown: Collection[str]) -> tuple[str, ...]:
-    """The ids that the model was shown, however it wrote them. It made up the others."""
-    ids = (
-        f"e{n}"
-        for cite in cites
-        for n in re.findall(r"\be?([0-9]+)\b", cite.lower())
-        if "/" not in cite
-    )
-    return tuple(name for name in dict.fromkeys(ids) if name in shown)
+def cited(numbers: Iterable[int], shown: Collection[int]) -> tuple[int, ...]:
+    """Those that the model was shown. It made up the others."""
+    return tuple(number for number in dict.fromkeys(numbers) if number in shown)[: 2 * MOST_CITES]
 
 
-def label(desk: Desk, text: str, cites: Iterable[str]) -> str:
-    """A model's heading for this evidence; empty if it says what neither that nor the topic do."""
-    text, request = tidy(text), desk.research.request
-    allowed = [request.topic, request.focus, *(ground.text for ground in desk.grounds(cites))]
-    return text if len(text) <= _LONGEST_LABEL and asserts_nothing_new(text, allowed) else ""
+def working_from(steps: Sequence[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(tidy, steps)))[: 2 * MOST_WORKING]
 
 
-def line_from(drafted: DraftLine, shown: Collection[str]) -> Line:
-    return Line(
-        text=tidy(drafted.text),
-        cites=cited_ids(drafted.cites, shown)[:MOST_CITES],
-        check="analysis" if drafted.kind == "analysis" else "checked",
-        working=working_from(drafted.working),
-    )
+class CodeCheck:
+    def __init__(self, research: Research, citations: Citations) -> None:
+        self._language = research.language
+        self._topic = research.request.topic
+        self._asked = [research.request.topic, research.request.focus]
+        self._citations = citations
 
+    def label(self, text: str, cites: Iterable[int], longest: int = 80) -> str:
+        """A model's heading; empty if it says what neither its evidence nor the topic do."""
+        text = tidy(text)
+        allowed = [*self._asked, *(ground.text for ground in self._citations.grounds(cites))]
+        return text if len(text) <= longest and asserts_nothing_new(text, allowed) else ""
 
-def working_from(lines: Sequence[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(tidy, lines)))[:_MOST_WORKING]
+    def run(self, lines: Sequence[Line], draft: Sequence[Line]) -> None:
+        """Sets each line's fault. One that uses another's result takes over its working too."""
+        for line in lines:
+            line.fault = self._fault(line)
+        borrowed = True
+        while borrowed:
+            borrowed = sum(self._borrow(line, draft) for line in lines if line.fault) > 0
 
+    def _borrow(self, line: Line, draft: Sequence[Line]) -> bool:
+        worked = [other for other in draft if other.working and not other.fault]
+        used = leaned_on(line.text, line.working, [(one.text, one.working) for one in worked])
+        if not used:
+            return False
+        before, sources = (line.cites, line.working), [*(worked[at] for at in used), line]
+        line.cites = tuple(dict.fromkeys(number for one in sources for number in one.cites))
+        line.working = tuple(dict.fromkeys(step for one in sources for step in one.working))
+        if self._fault(line):
+            line.cites, line.working = before
+            return False
+        line.fault = ""
+        return True
 
-def check_in_code(desk: Desk, line: Line, body: Sequence[Note] = ()) -> None:
-    """Set the line's fault. No later step clears one, except by checking a rewrite here."""
-    if not line.cites:
-        line.fault = "it cites no evidence"
-    elif len(line.text) > MOST_CHARACTERS:
-        line.fault = "it is too long for one statement"
-    elif not _is_whole(line, desk.language):
-        line.fault = "it is not a whole sentence"
-    elif not line.cell and any(repeats(line.text, note.text) for note in body):
-        line.fault = "it repeats a sentence of the body; make the point in fewer, fresh words"
-    else:
-        line.fault = "; ".join(_faults(desk, line))
+    def _fault(self, line: Line) -> str:
+        if not line.cites:
+            return "it cites no evidence"
+        if len(line.text) > MOST_CHARACTERS:
+            return "it is too long for one statement"
+        if not self._is_whole(line):
+            return "it is not a whole sentence"
+        if is_in_another_language(line.text, self._language):
+            return f"it is not in the language with the code {self._language}"
+        found = self._faults(line, line.working)
+        if found and line.working and not self._faults(line, ()):
+            line.working = ()  # No figure needs it, and it is not sound.
+            return ""
+        return "; ".join(found)
 
+    def _is_whole(self, line: Line) -> bool:
+        if not any(character.isalnum() for character in line.text):
+            return False
+        return bool(line.cell or self._language[:2] in _NO_FULL_STOP or _FINISHED.search(line.text))
 
-def _is_whole(line: Line, language: str) -> bool:
-    if not any(character.isalnum() for character in line.text):
-        return False
-    return bool(line.cell or language[:2] in _NO_FULL_STOP or _FINISHED.search(line.text))
-
-
-def _faults(desk: Desk, line: Line) -> list[str]:
-    grounds = desk.grounds(line.cites)
-    found = faults(line.text, grounds, desk.language)
-    if found and line.working:
-        return faults(line.text, grounds, desk.language, line.working)
-    # Working that no figure needs has not been recomputed, so it must not be shown.
-    line.working = ()
-    return found
+    def _faults(self, line: Line, working: Sequence[str]) -> list[str]:
+        grounds = self._citations.grounds(line.cites)
+        label = cell_label(*line.cell) if line.cell else ""
+        return faults(line.text, grounds, self._language, working, asked=self._topic, label=label)

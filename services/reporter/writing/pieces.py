@@ -1,58 +1,137 @@
-"""Reads a writer's reply into pieces, keeping to what the layout allows. Each gives one or none."""
+"""Reads a writer's reply into a draft, keeping to what the layout allows."""
 
-from collections.abc import Collection
+from collections.abc import Iterator, Sequence
 
+from briefwire.checking.statements import asserts_nothing_new
 from briefwire.schemas.layout import MOST_COLUMNS
-from briefwire.services.reporter.writing.desk import Desk, defused
-from briefwire.services.reporter.writing.drafts import Part, Piece
-from briefwire.services.reporter.writing.lines import label, line_from, tidy
-from briefwire.services.reporter.writing.replies import DraftBlock, TableDraft, VerdictDraft
+from briefwire.services.reporter.writing.commissions import Commission
+from briefwire.services.reporter.writing.drafts import Draft, Line, Outcome, Piece
+from briefwire.services.reporter.writing.layouts import Part
+from briefwire.services.reporter.writing.lines import CodeCheck, cited, tidy, working_from
+from briefwire.services.reporter.writing.replies import (
+    BriefingDraft,
+    DraftBlock,
+    DraftLine,
+    DraftRuling,
+    DraftTable,
+)
+from briefwire.text.shorten import clip
+
+_LONGEST_CLAIM = 300
 
 
-def prose_piece(part: Part, block: DraftBlock, shown: Collection[str]) -> list[Piece]:
-    lines = [line_from(drafted, shown) for drafted in block.lines]
-    if block.form == "code":
-        # Whatever the model typed is thrown away: code is only ever quoted.
-        quotes = tuple(name for line in lines for name in line.cites)
-        return [Piece("code", quotes=quotes)] if quotes and "code" in part.forms else []
-    lines = [line for line in lines if line.text]
-    if not lines:
-        return []
-    sides = tuple(dict.fromkeys(name for line in lines for name in line.cites))[:2]
-    if block.form == "conflict" and len(sides) == 2:
-        lines[0].cites = tuple(dict.fromkeys([*sides, *lines[0].cites]))
-        lines[0].implies = f"{sides[0]} and {sides[1]} disagree"
-        return [Piece("conflict", lines, sides)]
-    prose = [form for form in part.forms if form != "code"] or ["paragraph"]
-    return [Piece(next((form for form in prose if form == block.form), prose[0]), lines)]
+class ReplyReader:
+    def __init__(self, commission: Commission, check: CodeCheck, topic: str) -> None:
+        self._commission = commission
+        self._shown = frozenset(commission.numbers)
+        self._check = check
+        self._topic = topic
 
+    def draft(self, reply: BriefingDraft) -> Draft:
+        commission, first = self._commission, self._commission.parts[0]
+        pieces = [piece for ruling in reply.rulings for piece in self._verdict(ruling)]
+        pieces += [piece for table in reply.tables for piece in self._table(table)]
+        if commission.opens and (lines := self._lines(first, reply.answer)):
+            pieces.insert(0, Piece(part=first, form="paragraph", lines=lines))
+        body = [piece for block in reply.blocks for piece in self._prose(block)]
+        # Some models give the answer as its part's prose.
+        answers = pieces if reply.answer or reply.rulings else [*body, *pieces]
+        for piece in (p for p in answers if commission.opens and p.part == first):
+            for line in piece.lines:
+                line.in_answer = True
+        ids = {number: question.id for number, question in enumerate(commission.questions, 1)}
+        outcomes = {
+            ids[one.question]: Outcome(
+                one.answered, clip(tidy(one.note), 60), cited(one.cites, self._shown)
+            )
+            for one in reply.questions
+            if one.question in ids
+        }
+        # A table comes before the prose on it, unless that is the answer.
+        ordered = answers if answers is not pieces else [*pieces, *body]
+        return Draft(ordered, outcomes, reply.answered, titles=dict(self._titles(reply.titles)))
 
-def verdict_piece(desk: Desk, reply: VerdictDraft, shown: Collection[str]) -> list[Piece]:
-    lines = [line_from(drafted, shown) for drafted in reply.lines if tidy(drafted.text)]
-    if not lines:
-        return []
-    claim = defused(desk.research.request.topic, desk.room)
-    lines[0].implies = f'the fair ruling on the claim "{claim}" is: {reply.ruling}'
-    return [Piece("verdict", lines, ruling=reply.ruling)]
+    def _part(self, number: int) -> Part:
+        parts = self._commission.parts
+        return parts[max(0, min(number, len(parts)) - 1)]
 
+    def _line(self, part: Part, drafted: DraftLine) -> Line:
+        is_analysis = part.section.analysis or drafted.kind == "analysis"
+        return Line(
+            text=tidy(drafted.text),
+            cites=cited(drafted.cites, self._shown),
+            check="analysis" if is_analysis else "checked",
+            working=working_from(drafted.working),
+        )
 
-def table_piece(desk: Desk, part: Part, reply: TableDraft, shown: Collection[str]) -> list[Piece]:
-    """A cell whose labels fail their check has no place, and is counted as dropped."""
-    given = {column.casefold(): column for column in part.section.columns}
-    rows = {row.casefold(): row for row in part.section.rows}
-    columns, lines = dict(given), []
-    for cell in (cell for cell in reply.cells if tidy(cell.text)):
-        line = line_from(cell, shown)
-        row = rows.get(tidy(cell.row).casefold(), "")
-        if not row and not part.section.rows:
-            row = label(desk, cell.row, line.cites)
-        column = columns.get(tidy(cell.column).casefold(), "")
-        if not column and not given and len(columns) < MOST_COLUMNS:
-            column = label(desk, cell.column, line.cites)
-        if row and column:
-            rows[row.casefold()], columns[column.casefold()] = row, column
-            line.cell, line.implies = (row, column), f"this is the {column} of {row}"
-        else:
-            line.cites = ()
-        lines.append(line)
-    return [Piece("table", lines)] if lines else []
+    def _lines(self, part: Part, drafted: Sequence[DraftLine]) -> list[Line]:
+        return [self._line(part, one) for one in drafted if tidy(one.text)]
+
+    def _heading(self, part: Part, text: str, lines: Sequence[Line]) -> str:
+        cites = [number for line in lines for number in line.cites]
+        return self._check.label(text, cites) if part.section.heading else ""
+
+    def _prose(self, block: DraftBlock) -> Iterator[Piece]:
+        part = self._part(block.part)
+        if block.form == "code":
+            # Whatever the model typed is thrown away: code is only ever quoted.
+            shows = cited((n for line in block.lines for n in line.cites), self._shown)
+            if shows and "code" in part.section.blocks:
+                heading = self._heading(part, block.heading, [])
+                yield Piece(part=part, form="code", heading=heading, shows=shows)
+            return
+        if not (lines := self._lines(part, block.lines)):
+            return
+        heading = self._heading(part, block.heading, lines)
+        if block.form == "conflict" and len(sides := lines[0].cites[:2]) == 2:
+            lines[0].implies = f"#{sides[0]} and #{sides[1]} disagree"
+            yield Piece(part=part, form="conflict", lines=lines, heading=heading, shows=sides)
+            return
+        prose = [form for form in part.section.blocks if form in ("paragraph", "list", "steps")]
+        form = next((form for form in prose if form == block.form), None)
+        yield Piece(
+            part=part,
+            form=form or (prose[0] if prose else "paragraph"),
+            lines=lines,
+            heading=heading,
+        )
+
+    def _verdict(self, ruling: DraftRuling) -> Iterator[Piece]:
+        part = next((p for p in self._commission.parts if "verdict" in p.section.blocks), None)
+        if part and (lines := self._lines(part, ruling.lines)):
+            claim = self._check.label(ruling.claim, (), _LONGEST_CLAIM)
+            ruled_on = claim or clip(self._topic, 100)
+            lines[0].implies = f'the fair ruling on the claim "{ruled_on}" is: {ruling.ruling}'
+            yield Piece(part=part, form="verdict", lines=lines, ruling=ruling.ruling, claim=claim)
+
+    def _table(self, table: DraftTable) -> Iterator[Piece]:
+        """A cell whose labels fail their check has no place, and is counted as dropped."""
+        part = self._part(table.part)
+        section = part.section
+        rows = {row.casefold(): row for row in section.rows}
+        columns = {column.casefold(): column for column in section.columns}
+        cells = [(cell, self._line(part, cell)) for cell in table.cells if tidy(cell.text)]
+        cites = [number for _, line in cells for number in line.cites]
+        for cell, line in cells:
+            row = rows.get(tidy(cell.row).casefold(), "")
+            if not row and not section.rows:
+                row = self._check.label(cell.row, cites)
+            column = columns.get(tidy(cell.column).casefold(), "")
+            if not column and not section.columns and len(columns) < MOST_COLUMNS:
+                column = self._check.label(cell.column, cites)
+            if row and column:
+                rows[row.casefold()], columns[column.casefold()] = row, column
+                line.cell, line.implies = (row, column), f"row: {row}; column: {column}"
+            else:
+                line.cites = ()
+        if lines := [line for _, line in cells]:
+            heading = self._heading(part, table.heading, lines)
+            yield Piece(part=part, form="table", lines=lines, heading=heading)
+
+    def _titles(self, translations: Sequence[str]) -> Iterator[tuple[str, str]]:
+        if len(translations) == len(self._commission.translate):
+            for text, title in zip(
+                self._commission.translate, map(tidy, translations), strict=True
+            ):
+                if 0 < len(title) <= 40 + 4 * len(text) and asserts_nothing_new(title, [text]):
+                    yield text, title

@@ -1,34 +1,35 @@
 """What the models answer with. Docstrings would be sent with each schema, so there are none."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from briefwire.llm.replies import at_most
-from briefwire.schemas.briefing import Ruling
+from briefwire.schemas.briefing import Answered, Ruling
 
-# In the schema only: a small model would else fill the list with the quotes themselves.
-_Id = Annotated[str, Field(json_schema_extra={"pattern": "^e[0-9]{1,4}$"})]
+MOST_CITES = 12
+MOST_WORKING = 10
+
+
+def _number(value: object) -> object:
+    """A model with no schema writes "[#12]" or "s3". What is no number names nothing."""
+    if not isinstance(value, str):
+        return value
+    return int(match[1]) if (match := re.fullmatch(r"\W*s?([0-9]{1,6})\W*", value)) else 0
+
+
+Number = Annotated[int, BeforeValidator(_number)]
 
 
 class _Reply(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-class OutlineGroup(_Reply):
-    section: int
-    heading: str = ""
-    cites: list[_Id]
-
-
-class BriefingOutline(_Reply):
-    groups: list[OutlineGroup]
-
-
 class _Sentence(_Reply):
     # The evidence comes first, so that the text is written from it and not the other way round.
-    cites: Annotated[list[_Id], at_most(6)]
-    working: Annotated[list[str], at_most(4)] = []
+    cites: Annotated[list[Number], at_most(MOST_CITES)]
+    working: Annotated[list[str], at_most(MOST_WORKING)] = []
     text: str
 
 
@@ -38,17 +39,9 @@ class DraftLine(_Sentence):
 
 class DraftBlock(_Reply):
     part: int
+    heading: str = ""
     form: Literal["paragraph", "list", "steps", "code", "conflict"]
     lines: list[DraftLine]
-
-
-class SectionDraft(_Reply):
-    blocks: list[DraftBlock]
-
-
-class VerdictDraft(_Reply):
-    lines: list[DraftLine]
-    ruling: Ruling
 
 
 class DraftCell(DraftLine):
@@ -56,27 +49,52 @@ class DraftCell(DraftLine):
     column: str
 
 
-class TableDraft(_Reply):
+class DraftTable(_Reply):
+    part: int
+    heading: str = ""
     cells: list[DraftCell]
 
 
+class DraftRuling(_Reply):
+    claim: str = ""
+    lines: list[DraftLine]
+    ruling: Ruling
+
+
+class DraftOutcome(_Reply):
+    question: int
+    cites: Annotated[list[Number], at_most(MOST_CITES)] = []
+    note: str = ""
+    answered: Answered
+
+
+class BriefingDraft(_Reply):
+    questions: list[DraftOutcome] = []
+    answered: Answered
+    answer: list[DraftLine] = []
+    rulings: list[DraftRuling] = []
+    tables: list[DraftTable] = []
+    blocks: list[DraftBlock] = []
+    titles: list[str] = []
+
+
+Judgement = Literal["supported", "confirmed", "repeat", "unsupported"]
+
+
 class StatementRuling(_Reply):
-    id: str
+    id: Number
     problem: str = ""
-    supported: bool
+    ruling: Judgement
 
 
 class StatementRulings(_Reply):
     rulings: list[StatementRuling]
+    answers: Answered
 
 
 class StatementRewrite(_Sentence):
-    id: str
+    id: Number
 
 
 class StatementRewrites(_Reply):
     rewrites: list[StatementRewrite]
-
-
-class TranslatedHeadings(_Reply):
-    headings: list[str]

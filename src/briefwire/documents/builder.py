@@ -24,6 +24,9 @@ _REFERENCES = re.compile(
 )
 _APPENDIX = re.compile(r"\W*(?:appendi|annex|anhang|supplement)", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d")
+_CITATION = re.compile(
+    r"\((?:1[89]|20)\d\d[a-z]?\)|[.,] (?:1[89]|20)\d\d[a-z]?[.;]|\bet al\b|\bdoi\b|://"
+)
 _LONGEST_REFERENCE = 600
 
 
@@ -37,16 +40,19 @@ class Roles:
     """Tells captions and references, which few formats mark, by their words and their place."""
 
     def __init__(self) -> None:
-        self._under_references = False
+        self._entry: re.Pattern[str] | None = None
+        """Under a bibliography's heading, what its entries hold."""
 
     def of(self, kind: SegmentKind, text: str, *, is_marked_heading: bool = False) -> SegmentKind:
         if kind in ("heading", "paragraph") and len(text) < 40 and _REFERENCES.fullmatch(text):
-            self._under_references = True
+            # A line that is not marked as a heading may stand in a list of contents.
+            self._entry = _YEAR if is_marked_heading else _CITATION
             return "heading"
         if is_marked_heading or _APPENDIX.match(text):
-            self._under_references = False
-        if kind in ("paragraph", "item", "footnote") and self._under_references:
-            return "reference" if len(text) <= _LONGEST_REFERENCE and _YEAR.search(text) else kind
+            self._entry = None
+        if kind in ("paragraph", "item", "footnote") and self._entry:
+            is_entry = len(text) <= _LONGEST_REFERENCE and self._entry.search(text)
+            return "reference" if is_entry else kind
         return "caption" if kind in ("heading", "paragraph") and _CAPTION.match(text) else kind
 
 

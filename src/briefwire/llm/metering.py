@@ -23,7 +23,7 @@ from briefwire.schemas.briefing import Usage
 from briefwire.schemas.internal_events import CallFinished
 from briefwire.schemas.limits import Budget, ModelSpec, Tier
 from briefwire.settings import Settings
-from briefwire.text.tokens import count_tokens
+from briefwire.text.tokens import MARGIN, token_bound
 
 Providers = dict[Tier, Provider]
 
@@ -31,13 +31,7 @@ SCHEMA_TOKENS = 350
 """Room kept for the reply's schema, which some providers put into the prompt."""
 THINKING_TOKENS = 6000
 
-MARGIN = 1.3
-"""How far the bound lies above the estimate for ordinary prose."""
 FRAMING = 20
-
-# Tokenizers spend a token on nearly every digit and sign, and on every few letters that spell no
-# word, so tables, code and identifiers cost more than their length.
-_PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[^\W\d_A-Za-z]{1,7}|\S|\n")
 
 
 def open_providers(settings: Settings, pacer: Pacer) -> Providers:
@@ -197,4 +191,4 @@ def _cost(usage: Usage) -> Budget:
 
 
 def most_tokens(text: str) -> int:
-    return max(int(count_tokens(text) * MARGIN), len(_PIECE.findall(text))) + FRAMING
+    return token_bound(text) + FRAMING

@@ -1,8 +1,9 @@
 """Small pieces for putting text into a prompt, and for taking it from a reply."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from briefwire.schemas.events import ResearchAccepted
+from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.text.shorten import clip
 
 
@@ -24,6 +25,24 @@ def run_brief(run: ResearchAccepted, tokens: int = 200) -> str:
     if request.recency:
         lines.append(f"Only the last {request.recency} days count.")
     return "\n".join(lines)
+
+
+def question_brief(
+    run: ResearchAccepted, plan: Plan, questions: Sequence[SubQuestion], tokens: int
+) -> str:
+    """`run_brief`, and the sub-questions. Each of its parts may take about `tokens`."""
+    each = max(12, min(120, 2 * tokens // max(len(questions), 1)))
+    listed = (
+        clip(q.text, each) + (f" (the last {q.recency} days)" if q.recency else "")
+        for q in questions
+    )
+    lines = [
+        run_brief(run, tokens),
+        f"Write in the language with the code {run.request.language or plan.language}.",
+    ]
+    if plan.criteria:
+        lines.append(f"A complete answer has: {clip('; '.join(plan.criteria), tokens // 2)}")
+    return "\n".join([*lines, "Sub-questions:", numbered(listed)] if questions else lines)
 
 
 def distinct_lines(texts: Iterable[str], most: int) -> tuple[str, ...]:

@@ -1,15 +1,19 @@
 """How a run's budget is handed out. Each step gets an allowance, and passes on what is left."""
 
+from briefwire.ranking.passages import LONGEST_TABLE
 from briefwire.schemas.events import ResearchAccepted
 from briefwire.schemas.limits import Budget
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.request import Depth
 
+ROUND_TOKENS: dict[Depth, int] = {"quick": 11_000, "standard": 12_000, "deep": 30_000}
+"""Of passages. They belong to the round, so one good document may take them all."""
+TOKENS_PER_QUESTION = 600
+"""A playbook may ask dozens, and each needs a paragraph or two."""
 PLANNING_SHARE = 0.5
 WRITING_SHARE = 0.4
-RERANKING_SHARE = 0.08
-READING_SHARE = 0.9
-"""Of what a round has; the rest is for deciding on it."""
-LEAST_PAGE_TOKENS = 2600
-"""Below this, instructions and reply leave no room for the page."""
+LEAST_READING_TOKENS = 3000
+"""Below this, instructions and reply leave no room for passages."""
 LEAST_WRITING_TOKENS = 10_000
 """A small budget goes to writing first: code can plan and read, but only a model can write."""
 
@@ -25,19 +29,15 @@ def for_research(run: ResearchAccepted, left: Budget) -> Budget:
     return left - run.budget * share
 
 
-def for_reranking(run: ResearchAccepted, left: Budget) -> Budget:
-    return for_research(run, left) * RERANKING_SHARE
+def can_read(run: ResearchAccepted, left: Budget) -> bool:
+    return for_research(run, left).tokens_at(run.models["medium"].price) >= LEAST_READING_TOKENS
 
 
-def pages_affordable(run: ResearchAccepted, left: Budget) -> int:
-    if not run.models:
-        return 0
-    reading = for_research(run, left) * READING_SHARE
-    return reading.tokens_at(run.models["large"].price) // LEAST_PAGE_TOKENS
+def round_tokens(run: ResearchAccepted, plan: Plan) -> int:
+    return max(ROUND_TOKENS[run.request.depth], TOKENS_PER_QUESTION * len(plan.questions))
 
 
-def for_pages(run: ResearchAccepted, left: Budget, count: int) -> list[Budget]:
-    """Equal shares for as many of the best pages as can be paid for. Code reads the others."""
-    paid = min(count, pages_affordable(run, left))
-    share = for_research(run, left) * (READING_SHARE / max(paid, 1))
-    return [share if place < paid else share * 0 for place in range(count)]
+def longest_passage(run: ResearchAccepted) -> int:
+    """Several must fit the smallest window, and one the cap on a page."""
+    windows = (spec.window // 8 for spec in run.models.values())
+    return min([LONGEST_TABLE, run.limits.tokens_per_page // 2, *windows])

@@ -73,18 +73,14 @@ async def give_up_page(task: PageAssigned, log: RunLog, reason: str) -> None:
 
 
 def _fetched(task: PageAssigned, **outcome: object) -> ContentFetched:
-    blank = ContentFetched(round=task.round, page=task.page, allowance=task.allowance)
+    blank = ContentFetched(round=task.round, page=task.page)
     return blank.model_copy(update=outcome)
 
 
 async def _assign_spare(task: PageAssigned, log: RunLog, fetched: ContentFetched) -> None:
     if fetched.replaced_by:
         spare, *others = task.spares
-        await log.publish(
-            PageAssigned(
-                round=task.round, page=spare, spares=tuple(others), allowance=task.allowance
-            )
-        )
+        await log.publish(PageAssigned(round=task.round, page=spare, spares=tuple(others)))
 
 
 async def _page(task: PageAssigned, log: RunLog, read: Read, grace: float | None) -> Page:

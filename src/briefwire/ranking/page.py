@@ -29,9 +29,15 @@ class RankedPage:
     """An index of one page. A term's rarity is its rarity on this page."""
 
     def __init__(
-        self, page: Page, language: str, asked: str = "", longest: int = LONGEST_TABLE
+        self,
+        page: Page,
+        language: str,
+        asked: str = "",
+        longest: int = LONGEST_TABLE,
+        name: str = "",
     ) -> None:
-        """`asked` holds the words by which a very long page is cut down first."""
+        """`asked` holds the words by which a very long page is cut down first. `name` stands for
+        the title, where a file's name says more."""
         is_long = len(page.text) > LONGEST_RANKED
         self.outline = Outline(page)
         self.sentences = sentences_of(
@@ -39,7 +45,7 @@ class RankedPage:
         )
         self.passages = cut_passages(self.sentences, longest)
         self._language = language
-        self._title = frozenset(terms(page.title, language))
+        self._title = frozenset(terms(name or page.title, language))
         self._name = title_terms(page.title, language)
         long_forms = spelled_out(page.text, language)
 

@@ -10,18 +10,21 @@ from briefwire.ranking.page import RankedPage
 from briefwire.ranking.question import Wanted
 from briefwire.schemas.findings import Extraction, Passage
 from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import OpenQuestion
+from briefwire.text.tokens import count_tokens
 
 MOST_PASSAGES = 400
 """Of one page, so that they fit in an event."""
-_MARKS = 3
-_FRAME = 12
-"""Tokens that a prompt adds to each sentence, and to each passage."""
+_NUMBER_TOKENS = 2
+"""What a prompt adds to each sentence."""
+_HEADING_TOKENS = 16
+"""And to each passage."""
 
 Asked = Mapping[str, Sequence[Wanted]]
 """By sub-question, each way in which it is looked for. The topic as a whole is under ""."""
 
 
-def asked_by(plan: Plan, topic: str) -> dict[str, list[Wanted]]:
+def asked_by(plan: Plan, topic: str, gaps: Sequence[OpenQuestion] = ()) -> dict[str, list[Wanted]]:
     """The caller's own words are always looked for too, so a weak plan cannot sink the run."""
     language = plan.language
     asked = {
@@ -31,9 +34,15 @@ def asked_by(plan: Plan, topic: str) -> dict[str, list[Wanted]]:
         ]
         for question in plan.questions
     }
+    for gap in (gap for gap in gaps if gap.question in asked):
+        asked[gap.question] += (Wanted.of(w, (), language) for w in (*gap.lookups, *gap.queries))
     planned = set().union(*(ways[0].own for ways in asked.values()))
     own = Wanted.of(topic, (), language)
     return asked if own.telling <= planned else asked | {"": [own]}
+
+
+def tokens_of(passages: Iterable[Passage]) -> int:
+    return sum(passage.tokens for passage in passages)
 
 
 def find_passages(ranked: RankedPage, page: str, asked: Asked, tokens: int) -> list[Passage]:
@@ -49,7 +58,7 @@ def find_passages(ranked: RankedPage, page: str, asked: Asked, tokens: int) -> l
             for index, score in ranked.passage_scores(wanted).items():
                 if score * match**weights.PAGE_POWER > worth[index]:
                     worth[index], best[index] = score * match**weights.PAGE_POWER, (score, question)
-    found = []
+    found: list[Passage] = []
     for index in sorted(best, key=lambda index: -worth[index]):
         passage = passage_at(ranked, page, index, *best[index])
         if passage.tokens <= tokens and len(found) < MOST_PASSAGES:
@@ -61,10 +70,15 @@ def find_passages(ranked: RankedPage, page: str, asked: Asked, tokens: int) -> l
 def passage_at(ranked: RankedPage, page: str, index: int, score: float, question: str) -> Passage:
     positions = ranked.passages[index]
     start, end = ranked.span(positions)
-    tokens = _FRAME + sum(ranked.sentences[at].tokens + _MARKS for at in positions)
+    tokens = _HEADING_TOKENS + sum(ranked.sentences[at].tokens + _NUMBER_TOKENS for at in positions)
     return Passage(
         page=page, start=start, end=end, tokens=tokens, question=question, score=round(score, 3)
     )
+
+
+def passage_of(text: str, page: str, start: int, end: int, question: str) -> Passage:
+    tokens = _HEADING_TOKENS + _NUMBER_TOKENS + count_tokens(text[start:end])
+    return Passage(page=page, start=start, end=end, tokens=tokens, question=question)
 
 
 def dwelling(ranked: RankedPage, asked: Asked) -> dict[str, float]:
@@ -73,7 +87,7 @@ def dwelling(ranked: RankedPage, asked: Asked) -> dict[str, float]:
 
 
 def relevance(pages: Mapping[str, Extraction], ways: Sequence[Wanted]) -> dict[str, float]:
-    """By page, against the most relevant one. A term counts for more the fewer pages dwell on it."""
+    """By page, against the most relevant. A term counts for more the fewer pages dwell on it."""
     wanted = {term: weight for way in reversed(ways) for term, weight in way.weights.items()}
     scores = dict.fromkeys(pages, 0.0)
     for term, weight in wanted.items():
@@ -107,12 +121,12 @@ def pooled(
 
 def fitting(passages: Iterable[Passage], tokens: int, per_page: int) -> list[Passage]:
     """The first that fit, and none twice. One that is too large makes way for smaller ones."""
-    chosen: dict[tuple[str, int, int], Passage] = {}
+    chosen: dict[tuple[str, int], Passage] = {}
     spent: Counter[str] = Counter()
     for passage in passages:
-        key = passage.page, passage.start, passage.end
-        if key not in chosen and passage.tokens <= min(tokens, per_page - spent[passage.page]):
-            chosen[key] = passage
+        room = min(tokens, per_page - spent[passage.page])
+        if passage.place not in chosen and passage.tokens <= room:
+            chosen[passage.place] = passage
             tokens -= passage.tokens
             spent[passage.page] += passage.tokens
     return list(chosen.values())

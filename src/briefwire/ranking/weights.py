@@ -35,3 +35,11 @@ USUAL_TOKENS = 40
 LENGTH = 0.4
 LABEL = 1.0
 """What a table's row gains if the question holds its whole label."""
+
+# Quotes from different pages, against one another.
+QUOTED_PAGE_POWER = 3
+CREDIBILITY = {"high": 1.0, "medium": 0.9, "low": 0.7}
+ENGAGEMENT = 0.1
+COPY = 0.5
+SAME_PAGE = 0.97
+"""Each further quote from one page counts for a little less, so that other voices are heard."""

@@ -1,12 +1,15 @@
 """Guesses the language of a topic or a page."""
 
 import re
+from collections.abc import Sequence
 
 from briefwire.text.characters import HAN, HANGUL, KANA, THAI
 from briefwire.text.stopwords import STOP_WORDS
-from briefwire.text.terms import words
+from briefwire.text.terms import primary, words
 
 _SAMPLE_CHARACTERS = 4000
+_FEWEST_CHARACTERS = 30
+_QUOTED = re.compile(r'["“„«「][^"“”»」]*["“”»」]')
 _LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "tr", "id", "vi")
 # Each script with its languages, the likeliest first, and how many Latin letters one sign is worth.
 _SCRIPTS = (
@@ -26,7 +29,7 @@ _PART_OF_A_NAME = re.compile(r"\b(?:[A-Z]{2,}\b|(?:Los|Las|El|La|Le|De|Des|Van)(
 _OWN_LETTERS = {
     "ja": re.compile(f"[{KANA}]"),
     "vi": re.compile("[ăđơư\u1ea0-\u1ef9]|[àáâêìíòóôùú](?:ng|nh|ch|m|t|c)$"),
-    "de": re.compile("[äöü]"),
+    "de": re.compile("[äöü]|...(?:ung|ungen|heit|keit|schaft|lich|isch|bau|werk)$"),
     "es": re.compile("ñ"),
     "pt": re.compile("[ãõ]"),
     "sv": re.compile("å"),
@@ -39,13 +42,30 @@ _OWN_LETTERS = {
 
 def guess_language(text: str) -> str:
     """A two-letter code, from the script and then from the function words; "en" when unsure."""
-    sample = text[:_SAMPLE_CHARACTERS]
-    _, languages, _ = max(_SCRIPTS, key=lambda script: len(script[0].findall(sample)) * script[2])
-    found = words(_PART_OF_A_NAME.sub("", sample))
-    signs = {language: _signs(found, language) for language in languages}
+    languages, signs = _evidence(text)
     best = max(languages, key=signs.__getitem__)
     # One sign is too few among Latin letters: "Zürich" and "de facto" occur in English.
     return "en" if languages is _LATIN and signs[best] < 2 else best
+
+
+def is_in_another_language(sentence: str, language: str) -> bool:
+    """Only where that is plain. Names and quotations may be in any language."""
+    sentence, language = _QUOTED.sub("", sentence), primary(language)
+    own = next((script for script in _SCRIPTS if language in script[1]), None)
+    if own is None or len(sentence) < _FEWEST_CHARACTERS:
+        return False
+    languages, signs = _evidence(sentence)
+    if language not in languages:
+        return not own[0].search(sentence) and max(signs.values()) >= 2
+    return language in STOP_WORDS and max(signs.values()) >= 3 + 2 * signs[language]
+
+
+def _evidence(text: str) -> tuple[Sequence[str], dict[str, int]]:
+    """The languages of its script, and how many signs of each it has."""
+    sample = text[:_SAMPLE_CHARACTERS]
+    _, languages, _ = max(_SCRIPTS, key=lambda script: len(script[0].findall(sample)) * script[2])
+    found = words(_PART_OF_A_NAME.sub("", sample))
+    return languages, {language: _signs(found, language) for language in languages}
 
 
 def _signs(found: list[str], language: str) -> int:

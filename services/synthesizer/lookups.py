@@ -1,0 +1,128 @@
+"""Goes back into the pages that a run holds: to look words up, or to open a section."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from briefwire.pipeline.pages import ReadPage
+from briefwire.pipeline.view import View, defused
+from briefwire.ranking import weights
+from briefwire.ranking.interleave import interleaved
+from briefwire.ranking.page import RankedPage
+from briefwire.ranking.pool import passage_at
+from briefwire.ranking.question import Wanted
+from briefwire.schemas.findings import Passage
+from briefwire.services.synthesizer.passages import ranked_page
+from briefwire.services.synthesizer.prompts import RemainingGap
+from briefwire.services.synthesizer.round import Round
+from briefwire.text.sentences import Span
+from briefwire.text.tokens import count_tokens
+
+PASSAGES_PER_LOOKUP = 6
+MOST_CHARACTERS = 3_000_000
+"""That a lookup in all sources goes through: some six annual reports."""
+_LONG = 20_000
+"""Characters. A longer page is seldom shown whole."""
+_MOST_OUTLINED = 3
+_HEADING_TOKENS = 14
+
+
+@dataclass(frozen=True)
+class _Section:
+    page: ReadPage
+    span: Span
+    heading: str
+
+
+class Contents:
+    """The largest sections of the long pages that matter most, numbered for opening."""
+
+    def __init__(self, view: View, tokens: int) -> None:
+        long = [page for page in view.sources if len(page.page.text) > _LONG][:_MOST_OUTLINED]
+        chosen = []
+        for section in interleaved(map(_sections, long)):
+            if (tokens := tokens - count_tokens(section.heading) - 2) >= 0:
+                chosen.append(section)
+        self.sections = sorted(chosen, key=lambda one: (long.index(one.page), one.span))
+        lines: dict[str, list[str]] = {}
+        for number, section in enumerate(self.sections, 1):
+            source = f"Sections of source {view.sources.index(section.page) + 1}:"
+            lines.setdefault(source, [source]).append(f"({number}) {section.heading}")
+        self.text = "\n".join(map(" ".join, lines.values()))
+
+
+def _sections(page: ReadPage) -> list[_Section]:
+    """The largest first, and of those with one heading only that."""
+    outline, text = page.outline, page.page.text
+    sections = [
+        _Section(page, outline.section(at), defused(text[one.start : one.end], _HEADING_TOKENS))
+        for at, one in enumerate(outline.segments)
+        if one.kind == "heading"
+    ]
+    distinct: dict[str, _Section] = {}
+    for section in sorted(sections, key=lambda one: one.span.start - one.span.end):
+        distinct.setdefault(section.heading.casefold(), section)
+    return list(distinct.values())
+
+
+class Finder:
+    def __init__(
+        self, round: Round, view: View, contents: Contents, seen: Iterable[Passage]
+    ) -> None:
+        self._round = round
+        self._sources = view.sources
+        self._sections = contents.sections
+        self._seen = {passage.place for passage in seen}
+        self._ranked: dict[str, RankedPage] = {}
+        self._words = ""
+
+    def follow(self, gaps: Mapping[str, RemainingGap]) -> list[Passage]:
+        """By sub-question id, the model's moves. Each move's best passage comes first."""
+        lookups = [(id, one.words, one.source) for id, gap in gaps.items() for one in gap.lookups]
+        # What a search would find may be in a page that is held already.
+        lookups += [(id, query, 0) for id, gap in gaps.items() for query in gap.queries[:1]]
+        self._words = " ".join(words for _, words, _ in lookups)
+        opened = (
+            self._open(id, self._sections[n - 1])
+            for id, gap in gaps.items()
+            for n in gap.sections
+            if 0 < n <= len(self._sections)
+        )
+        return interleaved([*opened, *(self._look_up(*lookup) for lookup in lookups)])
+
+    def _open(self, question: str, section: _Section) -> Iterator[Passage]:
+        ranked = self._rank(section.page)
+        for index, positions in enumerate(ranked.passages):
+            start, end = ranked.span(positions)
+            is_within = start < section.span.end and section.span.start < end
+            if is_within and (section.page.id, start) not in self._seen:
+                yield passage_at(ranked, section.page.id, index, 1.0, question)
+
+    def _look_up(self, question: str, words: str, source: int) -> list[Passage]:
+        wanted = Wanted.of(words, (), self._round.plan.language)
+        found: list[tuple[float, Passage]] = []
+        for page in self._pages(source):
+            ranked = self._rank(page)
+            match = ranked.match(wanted) ** weights.PAGE_POWER
+            found += (
+                (score * match, passage_at(ranked, page.id, index, score, question))
+                for index, score in ranked.passage_scores(wanted).items()
+                if (page.id, ranked.span(ranked.passages[index]).start) not in self._seen
+            )
+        found.sort(key=lambda pair: -pair[0])
+        return [passage for _, passage in found[:PASSAGES_PER_LOOKUP]]
+
+    def _pages(self, source: int) -> Sequence[ReadPage]:
+        if 0 < source <= len(self._sources):
+            return [self._sources[source - 1]]
+        pages, room = [], MOST_CHARACTERS
+        for page in dict.fromkeys([*self._sources, *self._round.pages.values()]):
+            if room > 0:
+                pages.append(page)
+                room -= len(page.page.text)
+        return pages
+
+    def _rank(self, page: ReadPage) -> RankedPage:
+        if page.id not in self._ranked:
+            run, language = self._round.run, self._round.plan.language
+            self._ranked[page.id] = ranked_page(run, page.page, page.hit, language, self._words)
+        return self._ranked[page.id]

@@ -1,0 +1,103 @@
+"""Finds one page's passages and its best quotes. It takes no model, so a poor page is free."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from briefwire.bus.blobs import MissingContent
+from briefwire.bus.log import RunLog
+from briefwire.pipeline import budget
+from briefwire.pipeline.memory import recalled
+from briefwire.ranking.page import RankedPage
+from briefwire.ranking.pool import asked_by, dwelling, find_passages
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    ResearchAccepted,
+    RoundDecided,
+)
+from briefwire.schemas.findings import Extraction
+from briefwire.schemas.internal_events import RoundPlanned
+from briefwire.schemas.memory import KnownPage, Memory
+from briefwire.schemas.page import Hit, Page, known_as
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import Assignment, OpenQuestion
+from briefwire.services.synthesizer.extractive import ranked_findings
+from briefwire.services.synthesizer.recheck import recheck, still_said
+from briefwire.services.synthesizer.subjects import attributed, narrowed
+
+MOST_ADDED = 500
+"""Sentences, so that they fit in an event."""
+
+
+@dataclass(frozen=True)
+class Extractor:
+    run: ResearchAccepted
+    plan: Plan
+    gaps: Sequence[OpenQuestion] = ()
+    """What the round before left open."""
+
+    def of(self, assigned: Assignment, page: Page) -> Extraction:
+        run, plan = self.run, narrowed(self.plan, page, assigned.hit, self.run.today)
+        if not plan.questions or not page.text:
+            return Extraction()
+        topic = run.request.words
+        ranked = ranked_page(run, page, assigned.hit, plan.language, f"{topic} {plan.words}")
+        findings = ranked_findings(ranked, plan, topic)
+        extraction = attributed(Extraction(findings=findings), plan, page)
+        if not run.models:
+            return extraction
+        asked = asked_by(plan, topic, self.gaps)
+        tokens = min(run.limits.tokens_per_page, 2 * budget.round_tokens(run, plan))
+        return Extraction(
+            findings=extraction.findings,
+            passages=tuple(find_passages(ranked, assigned.id, asked, tokens)),
+            dwells_on=dwelling(ranked, asked),
+        )
+
+
+def ranked_page(
+    run: ResearchAccepted, page: Page, hit: Hit, language: str, asked: str
+) -> RankedPage:
+    name = known_as(page, hit)
+    return RankedPage(
+        page, language, asked, budget.longest_passage(run), name if name != hit.url else ""
+    )
+
+
+async def extracted_from(fetched: ContentFetched, log: RunLog) -> FindingsExtracted:
+    run, planned = (
+        await log.require(ResearchAccepted),
+        await log.require(RoundPlanned, fetched.round),
+    )
+    before = await log.get(RoundDecided, fetched.round - 1)
+    page, plan = await log.load(Page, fetched.snapshot), planned.plan
+    extractor = Extractor(run, plan, before.open if before else ())
+    extraction = await asyncio.to_thread(extractor.of, fetched.page, page)
+    event = FindingsExtracted(round=fetched.round, page=fetched.page.id, extraction=extraction)
+    if not (fetched.page.known and (memory := await recalled(log))):
+        return event
+    known = next(known for known in memory.pages if known.page.id == fetched.page.id)
+    last = await _last_version(log, memory, known, page)
+    carried = await asyncio.to_thread(recheck, known, last, page, plan)
+    if memory.stands_for(plan):
+        findings = carried.with_new(extraction.findings)
+        extraction = extraction.model_copy(update={"findings": findings})
+    return event.model_copy(
+        update={
+            "extraction": extraction,
+            "revisions": carried.revisions,
+            "added": tuple(map(tuple, carried.added[:MOST_ADDED])),
+            "before": await log.store(last) if known.whole else "",
+        }
+    )
+
+
+async def _last_version(log: RunLog, memory: Memory, known: KnownPage, now: Page) -> Page:
+    """Of an edited document, only what was cited and what the new version still says."""
+    if known.whole and now.text:
+        with contextlib.suppress(MissingContent):  # The last run has just been deleted.
+            whole = await RunLog(log.bus, memory.run, log.pool).load(Page, known.whole)
+            return await asyncio.to_thread(still_said, whole, now, known.cited)
+    return await log.load(Page, known.snapshot)

@@ -1,0 +1,200 @@
+"""The pages that a run holds, from all of its rounds and from its topic's last run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from briefwire.bus.log import RunLog
+from briefwire.documents.outline import Outline
+from briefwire.pipeline.state import RunState
+from briefwire.ranking.pool import passage_of
+from briefwire.schemas.briefing import Briefing, Gap
+from briefwire.schemas.events import (
+    ContentFetched,
+    FindingsExtracted,
+    TopicDecomposed,
+    UrlsSelected,
+)
+from briefwire.schemas.findings import Extraction, Passage, Revision
+from briefwire.schemas.internal_events import ReadingClosed
+from briefwire.schemas.memory import KnownPage, Memory
+from briefwire.schemas.page import Hit, Page, known_as
+from briefwire.schemas.plan import Plan
+from briefwire.schemas.work import Assignment
+
+STOPPED = "the run was stopped first"
+
+Part = tuple[int, Assignment, FindingsExtracted | None]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Selected:
+    """A hit that the run set out to read."""
+
+    id: str
+    via: str
+    hit: Hit
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReadPage(Selected):
+    page: Page
+    extraction: Extraction
+    round: int = 0
+    """In which it was new. 0 for one that only the topic's last run brought."""
+    snapshot: str = ""
+    """The digest that `page` is stored under."""
+    private: bool = False
+    revisions: tuple[Revision, ...] = ()
+    added: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.page.title or self.hit.title or self.hit.url
+
+    @property
+    def name(self) -> str:
+        return known_as(self.page, self.hit)
+
+    @property
+    def published(self) -> date | None:
+        return self.page.published or self.hit.published
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.page)
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        """Of a page that could not be read again, only the findings are left."""
+        return self.extraction.passages or tuple(
+            passage_of(self.page.text, self.id, f.start, f.end, f.question)
+            for f in self.extraction.findings
+        )
+
+    def passage_around(self, start: int, end: int, question: str = "") -> Passage:
+        holders = (one for one in self.passages if one.start <= start and end <= one.end)
+        return next(holders, None) or passage_of(self.page.text, self.id, start, end, question)
+
+    @property
+    def cited_before(self) -> list[Passage]:
+        cited = (finding for finding in self.extraction.findings if finding.cited)
+        return [self.passage_around(f.start, f.end, f.question) for f in cited]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UnreadPage(Selected):
+    problem: str
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The topic's last run."""
+
+    memory: Memory
+    briefing: Briefing
+    pages: dict[str, Page]
+    """By id, each known page as it was then."""
+
+
+@dataclass
+class Held:
+    previous: Previous | None
+    read: dict[str, ReadPage] = field(default_factory=dict)
+    """In the order of selection, round by round."""
+    unread: dict[str, UnreadPage] = field(default_factory=dict)
+    not_rechecked: list[Gap] = field(default_factory=list)
+
+
+async def held_pages(state: RunState, log: RunLog, plan: Plan) -> Held:
+    held = Held(await _previous(state, log))
+    continues = held.previous and held.previous.memory.stands_for(plan)
+    for round, page, extracted in parts_of(state):
+        fetched = state.get(ContentFetched, round, page.id)
+        if fetched and extracted and not extracted.problem:
+            held.unread.pop(page.id, None)
+            held.read[page.id] = ReadPage(
+                id=page.id,
+                via=page.via,
+                hit=page.hit,
+                page=await log.load(Page, fetched.snapshot),
+                extraction=extracted.extraction,
+                round=0 if page.known and continues else round,
+                snapshot=fetched.snapshot,
+                private=fetched.is_private,
+                revisions=extracted.revisions,
+                added=extracted.added,
+            )
+        elif page.id not in held.read:
+            is_closed = state.get(ReadingClosed, round)
+            late = "no worker was running to read it" if is_closed else STOPPED
+            problem = extracted.problem if extracted else late
+            held.unread[page.id] = UnreadPage(
+                id=page.id, via=page.via, hit=page.hit, problem=problem
+            )
+    if held.previous:
+        _keep_unreachable(held, held.previous, plan)
+    return held
+
+
+def parts_of(state: RunState) -> Iterator[Part]:
+    """Each page that a round set out to read, spares included, with its findings if they count."""
+    for selected in state.all(UrlsSelected):
+        round, closed = selected.round, state.get(ReadingClosed, selected.round)
+        for first in selected.pages:
+            for page in (first, *selected.spares.get(first.id, ())):
+                counts = closed is None or page.id in closed.arrived
+                extracted = state.get(FindingsExtracted, round, page.id) if counts else None
+                yield round, page, extracted
+                if not (extracted and extracted.replaced_by):
+                    break
+
+
+async def _previous(state: RunState, log: RunLog) -> Previous | None:
+    decomposed = state.get(TopicDecomposed)
+    if not (decomposed and decomposed.memory):
+        return None
+    memory = await log.load(Memory, decomposed.memory)
+    snapshots = {known.page.id: known.snapshot for known in memory.pages}
+    snapshots |= {one.page: one.before for one in state.all(FindingsExtracted) if one.before}
+    pages = {id: await log.load(Page, snapshot) for id, snapshot in snapshots.items()}
+    return Previous(memory, await log.load(Briefing, memory.briefing), pages)
+
+
+def _keep_unreachable(held: Held, previous: Previous, plan: Plan) -> None:
+    """A page that cannot be reached today has withdrawn nothing, so its last snapshot stands."""
+    for known in previous.memory.pages:
+        page = known.page
+        if page.id not in held.read:
+            kept = held.read[page.id] = ReadPage(
+                id=page.id,
+                via=page.via,
+                hit=page.hit,
+                page=previous.pages[page.id],
+                extraction=_refiled(_quotable(known), previous.memory.plan, plan),
+                snapshot=known.snapshot,
+                private=known.private,
+            )
+            unread = held.unread.pop(page.id, None)
+            problem = unread.problem if unread else STOPPED
+            reason = f"It is quoted as it was last read: {problem}."
+            held.not_rechecked.append(Gap(subject=kept.title, reason=reason, kind="not_rechecked"))
+
+
+def _quotable(known: KnownPage) -> Extraction:
+    """The findings whose text this run holds."""
+    kept = (f for f in known.findings if not known.whole or (f.start, f.end) in known.cited)
+    return known.extraction.model_copy(update={"findings": tuple(kept)})
+
+
+def _refiled(extraction: Extraction, before: Plan, now: Plan) -> Extraction:
+    """A reviewer's edit renumbers the sub-questions, and may remove some."""
+    if before == now:
+        return extraction
+    by_text = {question.text: question.id for question in now.questions}
+    ids = {question.id: by_text.get(question.text, "") for question in before.questions}
+    findings = (
+        f.model_copy(update={"question": ids.get(f.question, "")}) for f in extraction.findings
+    )
+    return extraction.model_copy(update={"findings": tuple(findings)})
