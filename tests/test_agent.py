@@ -5,8 +5,10 @@ from aiohttp import web
 from mcp import Client, StdioServerParameters
 
 from benchmarks.support import servers
+from benchmarks.support.answered_briefings import comparison
 from benchmarks.support.corpus import TOPIC
 from briefwire.agent import agent_server
+from tests.support.published import publish
 
 
 async def test_the_sdks_client_researches_through_the_command(closed_web, setenv):
@@ -58,3 +60,14 @@ async def test_an_error_says_why_when_every_angle_failed_or_the_call_is_wrong(sy
         for cause, call in calls.items():
             reply = await agent.call_tool(*call)
             assert reply.is_error and cause in reply.content[0].text
+
+
+async def test_the_reply_opens_with_the_answer_and_how_far_it_goes(system):
+    run = await publish(system, comparison())
+    async with Client(agent_server(system.client._runs)) as agent:
+        reply = await agent.call_tool("collect_research", {"run": run})
+
+    text, lead = reply.content[0].text, "Voltara sold nearly twice as much"
+    assert reply.structured_content["answered"] == "partly"
+    assert text.index('"partly"') < text.index("Only partly answered") < text.index(lead) < 300
+    assert text.count(lead) == 1

@@ -119,6 +119,20 @@ class Draft:
         self.evidence.append(b.Evidence(id=key, source=source, quote=quote, **span))
         return key
 
+    def cite_under(self, source, *lines, part=None, locator=""):
+        """Quotes the last line, or `part` of it. The others are its context."""
+        text, spans = self.texts.get(source, ""), []
+        for line in lines:
+            text += f"{LEAD_IN}\n"
+            spans.append(b.Stretch(start=len(text), end=len(text) + len(line)))
+            text += f"{line}\n"
+        self.texts[source] = f"{text}{LEAD_OUT}\n"
+        key, quote = f"e{len(self.evidence)}", part or lines[-1]
+        start = spans.pop().start + lines[-1].index(quote)
+        place = {"start": start, "end": start + len(quote), "locator": locator}
+        self.evidence.append(b.Evidence(id=key, source=source, quote=quote, context=spans, **place))
+        return key
+
     def say(self, text, *evidence, check="checked", working=()):
         key = f"s{len(self.statements)}"
         self.statements.append(

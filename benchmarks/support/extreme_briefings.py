@@ -46,3 +46,17 @@ def saturated(text, url=None):
     for source in fields["sources"]:
         source["text"] = text * 40
     return b.Briefing(**fields)
+
+
+def saturated_quotes(text):
+    """Edition 2, with `text` in a quote's headings and lead-in, and in each part of a row."""
+    draft = Draft()
+    row = f"a{text}a | b{text}b: 12 | Year: c{text}c | (d{text}d)"
+    cited = draft.cite_under("lab", f"e{text}e", f"f{text}:", row)
+    said = [draft.say("It is 12.", cited, working=[text]), draft.say(row, cited, check="quoted")]
+    blocks = [
+        b.Verdict(ruling="mixed", claim=text, statements=said[:1]),
+        b.Excerpt(statement=said[1]),
+    ]
+    gaps = [b.Gap(subject=text, reason=text)]
+    return draft.briefing({"Answer": blocks}, edition=2, answered="partly", answer=said, gaps=gaps)

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from briefwire.export.excerpts import brief, headline
+from briefwire.export.html import ANSWER_STYLES
 from briefwire.export.links import site, web_link
 from briefwire.text.characters import printable
 
@@ -21,7 +22,7 @@ POLICY = (
 _SHARED, _OWN = files("briefwire.export") / "assets", files(__package__) / "assets"
 _PARTS = {
     "app.css": (
-        *(_SHARED / name for name in ("theme.css", "page.css")),
+        *(_SHARED / name for name in ANSWER_STYLES),
         *(_OWN / name for name in ("app.css", "run.css", "watch.css")),
     ),
     "app.js": (_SHARED / "theme.js", _OWN / "forms.js", _OWN / "live.js"),

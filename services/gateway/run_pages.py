@@ -26,7 +26,7 @@ from briefwire.services.gateway.run_view import RunView
 RECENT_RUNS = 5
 REDRAW_SECONDS = 0.25
 RECHECK_SECONDS = 2
-REGIONS = ("summary", "actions", "questions", "sources", "activity")
+REGIONS = ("summary", "result", "actions", "questions", "sources", "activity")
 
 router = APIRouter()
 

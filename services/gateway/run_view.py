@@ -1,12 +1,16 @@
 """A run as its page shows it."""
 
+import asyncio
+import contextlib
 from dataclasses import dataclass
 from typing import Literal
 
+from briefwire.bus.blobs import MissingContent
 from briefwire.bus.log import RunLog
 from briefwire.pipeline.state import RunState
 from briefwire.runs.progress import account
 from briefwire.runs.status import is_interrupted
+from briefwire.schemas.briefing import Briefing
 from briefwire.schemas.events import (
     ContentFetched,
     FindingsExtracted,
@@ -16,6 +20,7 @@ from briefwire.schemas.events import (
 from briefwire.schemas.findings import Finding
 from briefwire.schemas.page import Page
 from briefwire.schemas.work import Assignment
+from briefwire.services.gateway.run_result import RunResult, result_of
 
 QUOTES_SHOWN = 2
 
@@ -36,6 +41,7 @@ class RunView:
         self.log = log
         self.state = state
         self.interrupted = False
+        self.result: RunResult | None = None
         self.sources: list[SourceRow] = []
         self._quotes: dict[tuple[str, Finding], str] = {}
 
@@ -63,6 +69,7 @@ class RunView:
     async def update(self) -> None:
         """After the state has changed. A snapshot is loaded only for a quote that is shown."""
         self.interrupted = not self.state.ended and await is_interrupted(self.log)
+        await self._load_result()
         self.sources = _source_rows(self.state)
         pages: dict[str, Page] = {}
         for question in self.state.plan.questions if self.state.plan else ():
@@ -71,6 +78,13 @@ class RunView:
                     if row.snapshot not in pages:
                         pages[row.snapshot] = await self.log.load(Page, row.snapshot)
                     self._quotes[key] = pages[row.snapshot].text[finding.start : finding.end]
+
+    async def _load_result(self) -> None:
+        if not self.result and (published := self.state.get(ReportPublished)):
+            # The page of a run whose briefing is lost still opens, so that it can be deleted.
+            with contextlib.suppress(MissingContent):
+                briefing = await self.log.load(Briefing, published.briefing)
+                self.result = await asyncio.to_thread(result_of, briefing)
 
 
 def _strength(finding: Finding) -> tuple[int, float, float]:

@@ -1,6 +1,12 @@
 import pytest
 
 from briefwire.export.html import render_html
+from tests.support.rendered import from_html, from_markdown
+
+
+@pytest.fixture(params=[from_html, from_markdown])
+def read(request):
+    return request.param
 
 
 @pytest.fixture

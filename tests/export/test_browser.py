@@ -1,9 +1,11 @@
 import re
 
 import pypdfium2
+import pytest
 from aiohttp import web
 from playwright.async_api import expect
 
+from benchmarks.support import answered_briefings as answered
 from benchmarks.support import briefings
 from benchmarks.support.extreme_briefings import crowded, saturated
 from briefwire.export.markdown import render_markdown
@@ -14,6 +16,11 @@ from tests.support.contrast import faint_text, faint_text_on_gradient
 COLD = "At −15 °C the Voltara Home kept 91% of its rated capacity."
 LIGHT, DARK = "rgb(252, 251, 248)", "rgb(13, 17, 23)"
 UNFOLD = "document.querySelectorAll('details').forEach((details) => (details.open = true))"
+BROKEN_FIGURES = """[...document.querySelectorAll('.cells tbody td')].filter((cell) => {
+  const range = new Range();
+  range.selectNodeContents(cell.querySelector('mark') ?? cell);
+  return range.getClientRects().length > 1;
+}).map((cell) => cell.textContent)"""
 
 
 async def test_hovering_a_citation_shows_its_quote_source_date_and_status(show):
@@ -192,3 +199,48 @@ async def test_a_crowded_briefing_opens_on_its_answer_and_folds_its_lists(show):
     await expect(page.locator(".entries > li:visible")).to_have_count(12)
     await page.get_by_text("297 more").click()
     await expect(page.get_by_text("scan-299.pdf")).to_be_visible()
+
+
+@pytest.mark.parametrize("sample", answered.SAMPLES)
+async def test_the_answer_is_on_the_first_screen_and_legible(show, look, sample):
+    tab = await show(sample(), **PHONE)
+    await expect(tab.page.locator("#answer-title")).to_be_in_viewport(ratio=1)
+    await look(tab, sample.__name__)
+    assert await faint_text_on_gradient(tab.page, ".hero") == {}
+    await tab.page.evaluate(UNFOLD)
+    for theme in ("light", "dark"):
+        await tab.page.emulate_media(color_scheme=theme)
+        assert await faint_text(tab.page) == {}
+    await tab.page.set_viewport_size(PHONE["viewport"])
+    assert not await tab.scrolls_sideways()
+    assert await tab.page.evaluate(BROKEN_FIGURES) == []
+
+
+async def test_a_card_marks_only_the_cells_that_its_own_statement_uses(show):
+    page = (await show(answered.comparison())).page
+    card, cells = page.get_by_role("dialog"), page.locator("#answer tbody tr").first.locator("td")
+    for cell, marked in enumerate([["$16,865.2"], ["$15,740.4"], ["$16,865.2", "$15,740.4"]]):
+        await cells.nth(cell).locator(".cite").first.click()
+        await expect(card.locator("mark")).to_have_text(marked)
+        await expect(card.get_by_role("columnheader")).to_have_text(
+            [f"Fiscal Year {year}" for year in (2025, 2024, 2023)]
+        )
+        await page.keyboard.press("Escape")
+
+
+async def test_working_is_a_tap_away_and_analysis_does_not_look_like_a_link(show):
+    page = (await show(answered.comparison(), **PHONE)).page
+    working = page.get_by_text("(16865.2 - 15740.4) / 15740.4 = 7.1%")
+    await page.get_by_role("link", name="Working").tap()
+    await expect(page.get_by_role("dialog").locator(working)).to_be_in_viewport()
+    analysis = page.locator("[data-check=analysis] .words")
+    await expect(analysis).to_have_css("text-decoration-line", "none")
+
+
+async def test_a_lookup_fits_one_screen_and_without_javascript_leads_to_its_working(show):
+    tall = {"viewport": {"width": 1280, "height": 1200}}
+    page = (await show(answered.lookup(), java_script_enabled=False, **tall)).page
+    await expect(page.locator("footer")).to_be_in_viewport()
+    await expect(page.get_by_role("navigation")).to_have_count(0)
+    await page.get_by_role("link", name="Working").first.click()
+    await expect(page.get_by_text("365 * 1600.75 / 11108.4 = 52.6")).to_be_in_viewport()

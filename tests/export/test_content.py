@@ -15,11 +15,6 @@ from briefwire.schemas import briefing as b
 from tests.support.rendered import from_html, from_markdown, links, words
 
 
-@pytest.fixture(params=[from_html, from_markdown])
-def read(request):
-    return request.param
-
-
 def missing(page, expected):
     text = words(page)
     return [phrase for phrase in expected if phrase not in text]

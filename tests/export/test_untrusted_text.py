@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.support.briefings import refreshed
-from benchmarks.support.extreme_briefings import saturated
+from benchmarks.support.extreme_briefings import saturated, saturated_quotes
 from briefwire.export.changes import difference
 from briefwire.export.excerpts import CONTEXT_CHARACTERS, context, headline
 from briefwire.export.links import passage_link, site, web_link
@@ -22,6 +22,8 @@ SYNTAX = [
 ]
 hostile = st.lists(st.sampled_from(SYNTAX) | st.characters(codec="utf-8"), max_size=8).map("".join)
 visible = hostile.filter(one_line)
+# Spaces, digits and length rightly change how a row is cut, marked and set.
+IN_A_CELL = [part for part in SYNTAX if re.fullmatch(r"[!-/:-~]{1,4}", part)]
 EVERYTHING = "<b>a</b> \\| | ](x) `c` *d* [e][f] &lt; https://a.example !"
 
 
@@ -38,6 +40,16 @@ def test_no_text_in_any_field_changes_the_document_s_structure(read, text):
     assert shape(page) == shape(read(saturated("plain", url="https://a.example/")))
     assert words(page.find(".//h1")) == one_line(text)
     assert all(href.startswith("https://a.example/") for href in links(page))
+
+
+@pytest.mark.parametrize("read", [from_html, from_markdown])
+@settings(max_examples=25)
+@given(text=st.lists(st.sampled_from(IN_A_CELL), min_size=1, max_size=3).map("".join))
+@example(text="<b>a</b>")
+@example(text="\\|](x)`*")
+@example(text="(a)")
+def test_no_text_in_an_answer_or_a_quoted_row_changes_the_structure(read, text):
+    assert shape(read(saturated_quotes(text))) == shape(read(saturated_quotes("plain")))
 
 
 @settings(max_examples=300)

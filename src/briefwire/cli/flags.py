@@ -60,7 +60,8 @@ class ResearchFlags:
     category: Annotated[
         str | None,
         Option(
-            metavar="NAME", help="The layout: product, comparison, howto, factcheck, landscape."
+            metavar="NAME",
+            help="The layout: answer, product, comparison, howto, factcheck, landscape.",
         ),
     ] = None
     language: Annotated[

@@ -4,18 +4,19 @@ import asyncio
 import contextlib
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from briefwire.cli.connect import with_runs
 from briefwire.cli.destinations import announce
+from briefwire.cli.result import MOST_GAPS_SHOWN, result_lines
 from briefwire.cli.review import review_in_terminal
 from briefwire.cli.terminal import say, show, show_json
 from briefwire.documents.collect import Collection, collect
 from briefwire.errors import UsageError
 from briefwire.export.files import write_files
+from briefwire.export.formats import FORMATS
 from briefwire.llm import litellm_import
 from briefwire.llm.endpoints import endpoints
 from briefwire.pipeline.policy import check_request
@@ -34,7 +35,6 @@ from briefwire.text.shorten import shorten
 from briefwire.validation import validated
 
 EXIT_CODES = {"complete": 0, "partial": 0, "failed": 1, "cancelled": 1, "no_evidence": 3}
-MOST_GAPS_SHOWN = 8
 LONGEST_NAME = 255
 PRIVATE_FILES = (
     "These hold private text, so only you can open them. Share the HTML: the JSON is the audit "
@@ -84,18 +84,22 @@ async def follow(runs: Runs, run: str, request: ResearchRequest) -> Briefing:
         state = "goes on without you" if runs.settings.nats_url else "is saved"
         say(f"Interrupted. Run {run} {state}: run {again} to resume it.")
         raise
-    return await runs.briefing(run)
+    briefing = await runs.briefing(run)
+    if briefing.usage.model_calls:
+        say(f"  Spent: {spending(briefing.usage)}")
+    say("")
+    return briefing
 
 
 def deliver(briefing: Briefing, out: Path, json: bool) -> int:
     paths = write_files(briefing, out)
-    _summarise(briefing)
+    say("\n".join(result_lines(briefing)))
     for path in paths:
         (say if json else show)(str(path))
     if briefing.is_private:
         say(PRIVATE_FILES)
     if json:
-        show_json(briefing.model_dump_json(indent=2))
+        show_json(FORMATS["json"].render(briefing))
     return EXIT_CODES[briefing.status]
 
 
@@ -105,31 +109,6 @@ def check_writable(out: Path) -> None:
     nearest = next(path for path in (out, *out.absolute().parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise UsageError(f"out: {nearest} is not a folder that can be written to")
-
-
-def _summarise(briefing: Briefing) -> None:
-    process = briefing.process
-    if briefing.changed_since:
-        kinds = Counter(change.kind for change in briefing.changes)
-        changes = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-        say(f"Since {briefing.changed_since}: {changes or 'nothing changed'}.")
-    if briefing.status == "no_evidence":
-        say(
-            f"No evidence was found. Searches made: {len(process.searches)}; "
-            f"pages read: {process.pages_read}. The files list what was tried."
-        )
-        for gap in briefing.gaps[:MOST_GAPS_SHOWN]:
-            say(f"  {shorten(gap.subject, 70)}: {shorten(gap.reason, 300)}")
-        return
-    facts = [
-        counted(len(briefing.statements), "quote" if briefing.quotes_only else "statement"),
-        f"{len(briefing.sources)} cited of {process.pages_read} read",
-        f"gaps: {len(briefing.gaps)}",
-        *([spending(briefing.usage)] if briefing.usage.model_calls else []),
-    ]
-    say(f"{briefing.status.capitalize()}: {'; '.join(facts)}.")
-    for setback in process.setbacks:
-        say(f"  {setback}")
 
 
 class _Display:

@@ -1,15 +1,25 @@
 """Sources numbered in the order that they are cited, each with its copies and its quotes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from briefwire.errors import BriefwireError
-from briefwire.export.excerpts import brief, context
+from briefwire.export.excerpts import brief
 from briefwire.export.labels import Labels
 from briefwire.export.links import passage_link, site, web_link
 from briefwire.export.numbers import badge
-from briefwire.schemas.briefing import Briefing, Consulted, Evidence, Rating, Source, SourceInfo
+from briefwire.export.quotation import Quotation, with_context, with_neighbours
+from briefwire.schemas.briefing import (
+    Briefing,
+    Consulted,
+    Evidence,
+    Excerpt,
+    Rating,
+    Source,
+    SourceInfo,
+    Statement,
+)
 from briefwire.schemas.page import DOCUMENT_SCHEME
 from briefwire.text.characters import one_line
 from briefwire.text.phrases import column_letters
@@ -36,14 +46,15 @@ class Reference:
 
 @dataclass(frozen=True)
 class Citation:
+    number: int
     label: str
     """The source's number, and a letter when it is quoted more than once: "3b"."""
     reference: Reference
-    before: str
-    quote: str
-    after: str
+    quotation: Quotation
     locator: str
     link: str
+    used: set[int] = field(default_factory=set)
+    """The cells of its rows that any statement uses."""
 
 
 @dataclass
@@ -72,9 +83,10 @@ def title_of(title: str, url: str) -> str:
 
 
 class Bibliography:
-    def __init__(self, briefing: Briefing, cited: Iterable[str], label: Labels) -> None:
-        """`cited` holds evidence ids in reading order."""
-        self._by_ocr = label("ocr")
+    def __init__(self, briefing: Briefing, shown: Collection[Statement], label: Labels) -> None:
+        """`shown` is in reading order."""
+        self._label, self._edition = label, briefing.edition
+        self._code = _quoted_as_code(briefing)
         self._sources = {source.id: source for source in briefing.sources}
         uncited = (info for info in briefing.consulted if info.id not in self._sources)
         listings: list[SourceInfo] = [*briefing.sources, *uncited]
@@ -84,6 +96,7 @@ class Bibliography:
             for key, info in self._listings.items()
         }
         self.citations: dict[str, Citation] = {}
+        cited = (key for statement in shown for key in statement.evidence)
         quoted = self._quotes_by_original(briefing, cited)
         originals = dict.fromkeys([*quoted, *map(self._original, self._listings)])
         entries = {key: Entry(n, self.references[key]) for n, key in enumerate(originals, 1)}
@@ -92,6 +105,9 @@ class Bibliography:
                 entries[self._original(key)].copies.append(self.references[key])
         for key, quotes in quoted.items():
             self._cite(entries[key], quotes)
+        for statement in shown:
+            for citation in (self.citations[key] for key in statement.evidence):
+                citation.used.update(citation.quotation.used_by(statement))
         self.cited = [entry for entry in entries.values() if entry.citations]
         self.consulted = [entry for entry in entries.values() if not entry.citations]
 
@@ -117,20 +133,30 @@ class Bibliography:
     def _cite(self, entry: Entry, quotes: list[Evidence]) -> None:
         for index, item in enumerate(quotes):
             source = self._sources[item.source]
-            before, after = context(source.text, item.start, item.end)
             mark = next((m for m in reversed(source.marks) if m.start <= item.start), None)
-            place = item.locator or (mark.label if mark else "")
+            place = self._label.place(item.locator or (mark.label if mark else ""))
             citation = Citation(
+                number=entry.number,
                 label=f"{entry.number}{column_letters(index).lower() if len(quotes) > 1 else ''}",
                 reference=self.references[source.id],
-                before=before,
-                quote=item.quote,
-                after=after,
-                locator=", ".join(filter(None, (place, self._by_ocr if item.ocr else ""))),
+                quotation=self._quotation(item, source.text),
+                locator=", ".join(filter(None, (place, self._label("ocr") if item.ocr else ""))),
                 link=_link(source, item, mark.url if mark else ""),
             )
             entry.citations.append(citation)
             self.citations[item.id] = citation
+
+    def _quotation(self, item: Evidence, text: str) -> Quotation:
+        if self._edition == 1:
+            return with_neighbours(item, text)
+        return with_context(item, text, is_code=item.id in self._code)
+
+
+def _quoted_as_code(briefing: Briefing) -> set[str]:
+    """A shell's pipe looks like the border of a cell."""
+    blocks = (block for section in briefing.sections for block in section.blocks)
+    code = {b.statement for b in blocks if isinstance(b, Excerpt) and b.kind == "code"}
+    return {key for one in briefing.statements if one.id in code for key in one.evidence}
 
 
 def _link(source: Source, item: Evidence, moment: str) -> str:

@@ -24,7 +24,9 @@ def _markdown(briefing: Briefing) -> str:
 
 
 def _json(briefing: Briefing) -> str:
-    return briefing.model_dump_json(indent=2)
+    from briefwire.export.audit_copy import render_json
+
+    return render_json(briefing)
 
 
 FORMATS = {

@@ -18,7 +18,8 @@ from briefwire.text.characters import printable
 from briefwire.text.terms import primary
 
 _ASSETS = files("briefwire.export") / "assets"
-_STYLES = ("theme.css", "page.css", "prose.css", "appendix.css", "print.css")
+ANSWER_STYLES = ("theme.css", "page.css", "prose.css", "quotation.css", "answer.css")
+_STYLES = (*ANSWER_STYLES, "appendix.css", "print.css")
 _SCRIPTS = ("theme.js", "page.js", "citations.js")
 _FONTS = {"Briefwire Sans": "sans.woff2", "Briefwire Serif": "serif.woff2"}
 # The fonts hold these languages' letters. Others get the system's, not a patchwork of two.
@@ -34,6 +35,7 @@ def render_html(briefing: Briefing) -> str:
         briefing=briefing,
         view=view,
         label=view.label,
+        address="",
         style=Markup(style),
         script=Markup(script),
         policy=(
@@ -42,6 +44,12 @@ def render_html(briefing: Briefing) -> str:
         ),
         export={"name": f"{file_stem(briefing)}.md", "text": markdown_of(view)},
     )
+
+
+def render_answer(view: View, address: str) -> Markup:
+    """For another page, which has `ANSWER_STYLES`. Citations lead to the briefing at `address`."""
+    part = _environment().get_template("answer.html")
+    return Markup(part.render(briefing=view.briefing, view=view, label=view.label, address=address))
 
 
 @cache

@@ -1,5 +1,6 @@
 """The fixed words of a briefing, in the reader's language where labels.toml has it."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from datetime import date
@@ -12,6 +13,11 @@ from briefwire.text.terms import primary
 
 _RIGHT_TO_LEFT_LANGUAGES = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
 _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
+_PLACES = {
+    "place_page": r"p\. (\w+)",
+    "place_slide": r"slide (\d+)",
+    "place_notes": r"slide (\d+), notes",
+}
 
 
 @cache
@@ -46,6 +52,16 @@ class Labels:
 
     def number(self, value: int) -> str:
         return f"{value:,}".replace(",", self("thousands"))
+
+    def place(self, locator: str) -> str:
+        """Documents name their pages and slides in English."""
+        for name, form in _PLACES.items():
+            if found := re.fullmatch(form, locator):
+                return self(name, n=found[1])
+        return locator
+
+    def tier(self, name: str) -> str:
+        return self(f"tier_{name}") if f"tier_{name}" in catalogue() else name
 
     def date(self, day: date) -> str:
         # English as it is written outside the United States, with the day first.

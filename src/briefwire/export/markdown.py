@@ -1,6 +1,7 @@
 """A briefing as Markdown, with its quotes as footnotes."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from textwrap import indent
 from typing import assert_never
 
 from briefwire.export.bibliography import Citation, Entry, Reference
@@ -16,12 +17,16 @@ from briefwire.export.markdown_syntax import (
     strong,
     table,
 )
+from briefwire.export.quotation import Quotation
+from briefwire.export.rows import Grid
 from briefwire.export.view import View
 from briefwire.schemas.briefing import (
     Block,
     Briefing,
     Contrast,
+    Coverage,
     Excerpt,
+    Gap,
     Heading,
     Items,
     Paragraph,
@@ -39,11 +44,12 @@ def render_markdown(briefing: Briefing) -> str:
 
 def markdown_of(view: View) -> str:
     blocks = [*_opening(view), *_changes(view)]
-    for section in view.briefing.sections:
+    for section in view.sections:
         blocks.append(f"## {escape(brief(section.title))}")
         blocks += (_block(view, block) for block in section.blocks)
     blocks += _appendix(view)
     blocks += map(_footnote, view.sources.citations.values())
+    blocks += _workings(view)
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -51,6 +57,7 @@ def _opening(view: View) -> Iterator[str]:
     briefing, label = view.briefing, view.label
     yield f"# {escape(view.title)}"
     yield dotted(view.dateline)
+    yield from _answer(view)
     if not view.title_is_whole:
         yield f"**{label('full_topic')}:** {escape(briefing.topic)}"
     if briefing.focus:
@@ -59,6 +66,19 @@ def _opening(view: View) -> Iterator[str]:
     for kind, reasons in view.notices:
         title, meaning = label(f"notice_{kind}"), label(f"notice_{kind}_means")
         yield quoted([f"**{title}:** {meaning}", bullets(map(escape, reasons))])
+
+
+def _answer(view: View) -> Iterator[str]:
+    if not (answer := view.answer):
+        return
+    if answer.caveat:
+        yield f"**{answer.title}:** {answer.caveat}"
+    yield from (_block(view, block) for block in answer.blocks)
+    if answer.open_questions:
+        yield f"**{view.label('gap_open')}:**"
+        yield bullets(map(_gap, answer.open_questions))
+    if answer.confidence:
+        yield f"{view.label('confidence')}: **{view.label(f'level_{answer.confidence.level}')}**"
 
 
 def _changes(view: View) -> Iterator[str]:
@@ -104,7 +124,8 @@ def _block(view: View, block: Block) -> str:
             return _contrast(view, block)
         case Verdict():
             ruling = f"**{view.label('verdict')}: {view.label(f'ruling_{block.ruling}')}**"
-            return quoted([ruling, _prose(view, block.statements)])
+            claim = f"{view.label('claim')}: {strong(block.claim)}" if block.claim else ""
+            return quoted([claim, ruling, _prose(view, block.statements)])
         case _:
             assert_never(block)
 
@@ -119,8 +140,8 @@ def _statement(view: View, statement: Statement) -> str:
         text = f"“{text}”"
     elif statement.check == "analysis":
         text = f"*{view.label('check_analysis')}:* {text}"
-    working = "".join(f" ({escape(line)})" for line in statement.working)
-    return text + working + _notes(view, statement)
+    working = f"[^{view.workings[statement.id]}]" if statement.working else ""
+    return text + _notes(view, statement) + working
 
 
 def _notes(view: View, statement: Statement) -> str:
@@ -148,7 +169,8 @@ def _excerpt(view: View, block: Excerpt) -> str:
     statement = view.statements[block.statement]
     if block.kind == "code":
         return f"{code(statement.text)}\n\n{_attribution(view, statement)}"
-    return quoted([escape(statement.text), _attribution(view, statement)])
+    above = _above(view.quotation(statement))
+    return quoted([above, escape(statement.text), _attribution(view, statement)])
 
 
 def _contrast(view: View, block: Contrast) -> str:
@@ -161,11 +183,36 @@ def _contrast(view: View, block: Contrast) -> str:
 
 
 def _footnote(citation: Citation) -> str:
-    source = citation.reference
+    source, quotation = citation.reference, citation.quotation
+    quote = "" if quotation.grids else f"“{escape(quotation.quote)}”"
+    said = " ".join(filter(None, [_above(quotation), quote, *map(escape, quotation.notes)]))
     facts = map(escape, [citation.locator, *source.facts])
     origin = dotted([link(source.title, citation.link), *facts])
     # The full stop keeps a renderer without footnotes from reading this as a link's definition.
-    return f"[^{citation.label}]: “{escape(citation.quote)}” — {origin}."
+    line = f"[^{citation.label}]: {f'{said} — ' if said else ''}{origin}."
+    grids = (_grid(grid, citation.used) for grid in quotation.grids)
+    return "\n\n".join([line, *(indent(grid, "    ") for grid in grids)])
+
+
+def _above(quotation: Quotation) -> str:
+    trail = " › ".join(filter(None, map(escape, quotation.trail)))
+    return " — ".join(filter(None, [f"*{trail}*" if trail else "", *map(escape, quotation.lead)]))
+
+
+def _grid(grid: Grid, used: Collection[int]) -> str:
+    return table(
+        [escape(grid.scale), *map(escape, grid.columns)],
+        (
+            [escape(label), *((strong if c.start in used else escape)(c.value) for c in cells)]
+            for label, cells, _ in grid.rows
+        ),
+    )
+
+
+def _workings(view: View) -> Iterator[str]:
+    for key, name in view.workings.items():
+        lines = "; ".join(map(escape, view.statements[key].working))
+        yield f"[^{name}]: {view.label('working')}: {lines}."  # Its full stop is as in `_footnote`.
 
 
 def _appendix(view: View) -> Iterator[str]:
@@ -192,7 +239,11 @@ def _gaps(view: View) -> Iterator[str]:
         yield view.label("no_gaps")
     for kind, gaps in view.gaps.items():
         yield f"### {view.label(f'gap_{kind}')}"
-        yield bullets(f"{strong(brief(gap.subject))} — {escape(gap.reason)}" for gap in gaps)
+        yield bullets(map(_gap, gaps))
+
+
+def _gap(gap: Gap) -> str:
+    return f"{strong(brief(gap.subject))} — {escape(gap.reason)}"
 
 
 def _assessment(view: View) -> Iterator[str]:
@@ -223,8 +274,8 @@ def _sources(view: View) -> Iterator[str]:
 
 def _entry(view: View, entry: Entry) -> str:
     number = f"{entry.number}. "
-    indent = " " * len(number)
-    copies = (f"\n{indent}- {view.label('copy')}: {_source(view, c)}" for c in entry.copies)
+    margin = " " * len(number)
+    copies = (f"\n{margin}- {view.label('copy')}: {_source(view, c)}" for c in entry.copies)
     return number + _source(view, entry.original) + "".join(copies)
 
 
@@ -244,9 +295,11 @@ def _run_account(view: View) -> Iterator[str]:
     label = view.label
     yield dotted(f"{name}: {strong(value)}" for name, value in view.run_figures)
     yield bullets(f"{name}: {escape(value)}" for name, value in view.run_facts)
-    if view.briefing.coverage:
-        yield f"### {label('coverage')}"
+    if len(view.briefing.coverage) > (1 if view.is_short else 0):
+        yield f"### {view.coverage_title}"
         yield _coverage(view)
+    if view.is_short:
+        return  # Markdown cannot fold the rest away.
     for title, counts in view.tallies.items():
         yield f"### {title}"
         yield dotted(f"{name}: **{label.number(value)}**" for name, value in counts)
@@ -256,20 +309,22 @@ def _run_account(view: View) -> Iterator[str]:
 
 
 def _coverage(view: View) -> str:
-    label = view.label
+    last = "confidence" if view.briefing.edition == 1 else "basis"
     return table(
-        [label(name) for name in ("question", "outcome", "findings", "sources", "confidence")],
-        (
-            [
-                escape(brief(row.question)),
-                label("covered" if row.covered else "not_covered"),
-                label.number(row.findings),
-                label.number(row.sources),
-                _rating(view, row.confidence),
-            ]
-            for row in view.briefing.coverage
-        ),
+        [view.label(name) for name in ("question", "outcome", "findings", "sources", last)],
+        (_coverage_row(view, row) for row in view.briefing.coverage),
     )
+
+
+def _coverage_row(view: View, row: Coverage) -> list[str]:
+    label, standing = view.label, view.standing(row)
+    return [
+        escape(brief(row.question)),
+        label(standing.name),
+        label.number(row.findings),
+        label.number(row.sources),
+        _rating(view, row.confidence) if standing.is_rated else escape(row.confidence.reason),
+    ]
 
 
 def _searches(view: View) -> str:

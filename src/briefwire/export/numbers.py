@@ -1,11 +1,15 @@
 """Numbers as a reader sees them."""
 
+from babel.numbers import format_compact_decimal
+
 from briefwire.export.labels import Labels
 from briefwire.schemas.page import Engagement
 
 
-def compact(value: float) -> str:
-    """1234567 is "1.2M"."""
+def compact(value: float, language: str = "en") -> str:
+    """1234567 is "1.2M", or "1,2 Mio."."""
+    if language != "en":
+        return format_compact_decimal(value, locale=language, fraction_digits=1)
     for suffix in ("", "K", "M"):
         if abs(value) < 999.5:
             return _short(value) + suffix
@@ -46,11 +50,11 @@ def badge(engagement: Engagement | None, label: Labels) -> str:
     if engagement.stars is not None:
         parts.append(f"★ {label.number(engagement.stars)}")
     if (views := engagement.views) is not None:
-        parts.append(label("views", n=views if views < 10_000 else compact(views)))
+        parts.append(label("views", n=views if views < 10_000 else compact(views, label.language)))
     if engagement.comments is not None:
         parts.append(label("comments", n=engagement.comments))
     if engagement.volume_usd is not None:
-        parts.append(label("volume", n=f"${compact(engagement.volume_usd)}"))
+        parts.append(label("volume", n=f"${compact(engagement.volume_usd, label.language)}"))
     if engagement.odds is not None:
         parts.append(percent(engagement.odds))
     return " · ".join(parts)

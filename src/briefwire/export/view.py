@@ -3,14 +3,17 @@
 from collections import Counter
 from typing import NamedTuple, get_args
 
-from briefwire.export.bibliography import Bibliography, Citation, look_up
+from briefwire.export.answer import split_answer, standing
+from briefwire.export.bibliography import Bibliography, Citation, Reference, look_up
 from briefwire.export.changes import shown_changes
 from briefwire.export.excerpts import headline
 from briefwire.export.labels import Labels
 from briefwire.export.numbers import cost, duration, percent
+from briefwire.export.quotation import Quotation
 from briefwire.schemas.briefing import (
     Briefing,
     Check,
+    Coverage,
     Gap,
     Statement,
     StatementIds,
@@ -36,6 +39,21 @@ class Notice(NamedTuple):
     reasons: tuple[str, ...]
 
 
+class CitedSource(NamedTuple):
+    number: int
+    source: Reference
+    places: str
+
+
+class Standing(NamedTuple):
+    """How a sub-question stands."""
+
+    name: str
+    """Of its label."""
+    is_rated: bool
+    """Whether its rating is a confidence in an answer."""
+
+
 class View:
     def __init__(self, briefing: Briefing) -> None:
         self.briefing = briefing
@@ -49,12 +67,37 @@ class View:
             for block in section.blocks
             for key in statement_ids(block)
         }
-        cited = (key for statement in self.statements.values() for key in statement.evidence)
-        self.sources = Bibliography(briefing, cited, self.label)
+        self.answer, self.sections = split_answer(briefing, self.label)
+        self.is_short = briefing.category == "answer"
+        worked = (key for key, statement in self.statements.items() if statement.working)
+        self.workings = {key: f"w{n}" for n, key in enumerate(worked, 1)}
+        """The label of each statement's working, by the statement's id."""
+        self.sources = Bibliography(briefing, self.statements.values(), self.label)
         self.changes = shown_changes(briefing.changes, self.sources.references)
 
     def citations(self, statement: Statement) -> list[Citation]:
         return [self.sources.citations[key] for key in dict.fromkeys(statement.evidence)]
+
+    def quotation(self, statement: Statement) -> Quotation:
+        """Of a quoted statement."""
+        cited = (citation.quotation for citation in self.citations(statement))
+        return next((q for q in cited if q.quote == statement.text), Quotation(statement.text))
+
+    @property
+    def answer_sources(self) -> list[CitedSource]:
+        places: dict[tuple[int, Reference], dict[str, None]] = {}
+        for key in self.answer.statements if self.answer else ():
+            for cited in self.citations(self.statements[key]):
+                places.setdefault((cited.number, cited.reference), {})[cited.locator] = None
+        return [CitedSource(*key, ", ".join(filter(None, at))) for key, at in places.items()]
+
+    def standing(self, row: Coverage) -> Standing:
+        edition = self.briefing.edition
+        return Standing(standing(row, edition), edition == 1 or row.answered in ("yes", "partly"))
+
+    @property
+    def coverage_title(self) -> str:
+        return self.label("coverage" if self.briefing.edition == 1 else "by_question")
 
     def grid(self, table: Table) -> tuple[list[str], list[tuple[str, list[StatementIds]]]]:
         """Headings and rows of one width: no cell is lost, and a missing one is unknown."""
@@ -74,6 +117,9 @@ class View:
         kinds: list[str] = [] if briefing.status == "complete" else [briefing.status]
         if briefing.quotes_only and self.statements:
             kinds.append("quotes_only")
+        if self.answer:
+            said = {"no": "no_evidence", "unjudged": "quotes_only"}.get(self.answer.kind)
+            kinds = [kind for kind in kinds if kind != said]
         setbacks = tuple(dict.fromkeys(briefing.process.setbacks))
         if setbacks and not kinds:
             kinds.append("partial")
@@ -100,20 +146,29 @@ class View:
     @property
     def closing_sections(self) -> list[str]:
         briefing = self.briefing
+        # That nothing is open is worth a section only under a long and whole answer.
+        is_whole = not self.is_short and (not self.answer or self.answer.kind == "yes")
         has_content = {
             "tried": not self.statements,
-            "gaps": self.statements or briefing.gaps,
+            "gaps": self.gaps or (self.statements and is_whole),
             "assessment": self.statements or briefing.confidence or briefing.source_quality,
             "sources": self.sources.references,
             "run": True,
             "review": briefing.process.review,
         }
-        return [name for name, content in has_content.items() if content]
+        names = [name for name, content in has_content.items() if content]
+        return sorted(names, key=self.is_folded)
+
+    def is_folded(self, section: str) -> bool:
+        return self.is_short and section in ("assessment", "run", "review")
 
     @property
     def gaps(self) -> dict[str, list[Gap]]:
+        """Without those that stand beside the answer."""
+        told = self.answer.open_questions if self.answer else ()
         kinds = get_args(Gap.model_fields["kind"].annotation)
-        groups = {k: [gap for gap in self.briefing.gaps if gap.kind == k] for k in kinds}
+        others = [gap for gap in self.briefing.gaps if gap not in told]
+        groups = {k: [gap for gap in others if gap.kind == k] for k in kinds}
         return {kind: gaps for kind, gaps in groups.items() if gaps}
 
     @property
@@ -126,7 +181,10 @@ class View:
 
     @property
     def key_figures(self) -> list[Figure]:
+        """For a briefing that has no answer to open with."""
         briefing, label = self.briefing, self.label
+        if self.answer:
+            return []
         if not self.statements:
             return self.run_figures[:3]
         figures = [
@@ -135,11 +193,10 @@ class View:
         ]
         if not briefing.quotes_only:
             figures.append(Figure(label("check_analysis"), self.share("analysis")))
-        if briefing.coverage:
+        if any(briefing.edition == 1 or question.answered for question in briefing.coverage):
             covered = sum(question.covered for question in briefing.coverage)
-            figures.append(
-                Figure(label("questions_covered"), f"{covered}/{len(briefing.coverage)}")
-            )
+            name = label("questions_covered" if briefing.edition == 1 else "questions_answered")
+            figures.append(Figure(name, f"{covered}/{len(briefing.coverage)}"))
         if briefing.confidence:
             figures.append(Figure(label("confidence"), label(f"level_{briefing.confidence.level}")))
         return figures
@@ -161,7 +218,7 @@ class View:
     def run_facts(self) -> list[Figure]:
         process, usage, label = self.briefing.process, self.briefing.usage, self.label
         split = label("token_split", read=usage.prompt_tokens, written=usage.completion_tokens)
-        models = ", ".join(f"{name} ({tier})" for tier, name in process.models.items())
+        models = ", ".join(f"{name} ({label.tier(tier)})" for tier, name in process.models.items())
         facts = [
             Figure(label("stopped_because"), process.stopped_because),
             Figure(label("models"), models),

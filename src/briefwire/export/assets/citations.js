@@ -54,12 +54,14 @@ addEventListener("DOMContentLoaded", () => {
     if (cite === current) return;
     close();
     const statement = cite.closest(".statement");
-    const shown = [
-      document.getElementById(`check-${statement.dataset.check}`),
-      ...statement.querySelectorAll(".working"),
-      document.getElementById(cite.hash.slice(1)),
-    ];
-    content.replaceChildren(...shown.map(copyOf));
+    const links = new Set([...statement.querySelectorAll(".worked"), cite]);
+    const shown = [`check-${statement.dataset.check}`, ...[...links].map((a) => a.hash.slice(1))];
+    content.replaceChildren(...shown.map((id) => copyOf(document.getElementById(id))));
+    // The list of sources marks the cells of every statement, and the card only this one's.
+    const used = cite.dataset.cells?.split(" ") ?? [];
+    for (const mark of content.querySelectorAll("[data-cell]")) {
+      if (!used.includes(mark.dataset.cell)) mark.replaceWith(...mark.childNodes);
+    }
     current = cite;
     cite.setAttribute("aria-expanded", true);
     cite.setAttribute("aria-describedby", content.id);

@@ -21,6 +21,7 @@ addEventListener("DOMContentLoaded", () => {
   byId("print").addEventListener("click", () => print());
 
   const contents = byId("contents");
+  if (!contents) return;
   const links = [...contents.querySelectorAll("a")];
   for (const link of links) link.addEventListener("click", () => contents.togglePopover(false));
 

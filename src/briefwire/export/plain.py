@@ -1,0 +1,95 @@
+"""A briefing's answer as plain text, for a terminal or a program."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from briefwire.export.view import View
+from briefwire.schemas.briefing import (
+    Block,
+    Contrast,
+    Excerpt,
+    Heading,
+    Items,
+    Paragraph,
+    StatementIds,
+    Table,
+    Verdict,
+)
+from briefwire.text.characters import one_line, printable
+
+
+def answer_lines(view: View, *, cited: bool) -> list[str]:
+    """With `cited`, each statement ends in the numbers that `source_lines` explains."""
+    writer = _Writer(view, cited)
+    blocks = view.answer.blocks if view.answer else ()
+    return [line for block in blocks for line in writer.lines(block)]
+
+
+def source_lines(view: View) -> Iterator[str]:
+    for number, source, places in view.answer_sources:
+        yield one_line(
+            f"[{number}] " + " · ".join(filter(None, (source.title, places, source.link)))
+        )
+
+
+class _Writer:
+    def __init__(self, view: View, cited: bool) -> None:
+        self._view, self._label, self._cited = view, view.label, cited
+
+    def lines(self, block: Block) -> list[str]:
+        match block:
+            case Paragraph():
+                return [self._prose(block.statements)]
+            case Heading():
+                return [one_line(block.text)]
+            case Items(kind="steps"):
+                return [f"{n}. {self._prose(item)}" for n, item in enumerate(block.items, 1)]
+            case Items():
+                return [f"- {self._prose(item)}" for item in block.items]
+            case Table():
+                return list(self._table(block))
+            case Excerpt():
+                return self._excerpt(block)
+            case Contrast():
+                parts = (block.statements, *((side,) for side in block.sides))
+                return [self._prose(part) for part in parts if part]
+            case Verdict():
+                ruling, reasons = self._label(f"ruling_{block.ruling}"), block.statements
+                if claim := one_line(block.claim):
+                    return [f"{ruling}: {claim}", f"  {self._prose(reasons)}"]
+                return [f"{ruling}: {self._prose(reasons)}"]
+            case _:
+                assert_never(block)
+
+    def _table(self, block: Table) -> Iterator[str]:
+        columns, rows = self._view.grid(block)
+        for name, cells in rows:
+            said = (self._prose(cell) or self._label("unknown") for cell in cells)
+            named = (": ".join(filter(None, pair)) for pair in zip(columns, said, strict=True))
+            yield one_line(f"- {name} — {'; '.join(named)}")
+
+    def _excerpt(self, block: Excerpt) -> list[str]:
+        statement = self._view.statements[block.statement]
+        if block.kind == "code":
+            code = [f"    {line}" for line in printable(statement.text).splitlines()]
+            return [*code, *filter(None, [self._numbers(block.statement).strip()])]
+        quotation = self._view.quotation(statement)
+        above = " — ".join(filter(None, (" › ".join(quotation.trail), *quotation.lead)))
+        return [one_line(f"- {above}{' ' if above else ''}{self._prose((block.statement,))}")]
+
+    def _prose(self, ids: StatementIds) -> str:
+        return " ".join(map(self._statement, ids))
+
+    def _statement(self, key: str) -> str:
+        statement = self._view.statements[key]
+        text = one_line(statement.text)
+        if statement.check == "quoted":
+            text = f"“{text}”"
+        elif statement.check == "analysis":
+            text = f"{self._label('check_analysis')}: {text}"
+        return text + self._numbers(key)
+
+    def _numbers(self, key: str) -> str:
+        citations = self._view.citations(self._view.statements[key]) if self._cited else []
+        numbers = ", ".join(map(str, sorted({citation.number for citation in citations})))
+        return f" [{numbers}]" if numbers else ""
