@@ -295,7 +295,7 @@ class Briefing(Record):
     answered: Answered | None = None
     """None where no model has judged it, and there are quotes that may answer."""
     answer: StatementIds = ()
-    """Shown first. They fill whole blocks of `sections`, which are not shown a second time."""
+    """Shown first. They fill whole blocks that open `sections`, and are not shown again."""
     sections: tuple[Section, ...] = ()
     statements: tuple[Statement, ...] = ()
     evidence: tuple[Evidence, ...] = ()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from briefwire.ranking import weights
 from briefwire.ranking.page import RankedPage
 from briefwire.ranking.question import Wanted
 from briefwire.ranking.sentences import standing_alone
@@ -16,16 +17,9 @@ from briefwire.text.sentences import clauses
 from briefwire.text.terms import keywords, terms
 
 _MAX_FINDINGS = 48
-_ON_TOPIC = 0.4
-_ON_A_CLAUSE = 0.7
-_WEAKEST_SENTENCE = 0.2
-_WEAKEST_FIT = 0.3
-_BY_SUBJECT = 0.4
-_CERTAIN = 0.75
 _WHOLE = 0.95
 _LONG_QUESTION = 7
 """From this many terms, a lone question may chain facts that no one sentence holds."""
-_LIKELY = 0.5
 
 _BEST_QUOTES = 10
 _MOST_NAMES = 14
@@ -90,7 +84,7 @@ def _answers_a_clause(ranked: RankedPage, plan: Plan) -> bool:
     question, *others = plan.questions
     pieces = [] if others else clauses(question.text)
     return len(pieces) > 1 and any(
-        ranked.match(Wanted.of(piece, (), plan.language)) >= _ON_A_CLAUSE
+        ranked.match(Wanted.of(piece, (), plan.language)) >= weights.ON_A_CLAUSE
         for piece in pieces
         if len(terms(piece, plan.language)) > 2
     )
@@ -111,17 +105,17 @@ def _answers(
 ) -> Iterator[_Candidate]:
     wanted = asked[question]
     is_link = is_link or ranked.is_named_in(wanted)
-    if (match := ranked.match(wanted)) < _ON_TOPIC and not is_link:
+    if (match := ranked.match(wanted)) < weights.ON_TOPIC and not is_link:
         return
-    weakest_fit = _WEAKEST_FIT / 2 if is_link else _WEAKEST_FIT
+    weakest_fit = weights.WEAKEST_FIT / 2 if is_link else weights.WEAKEST_FIT
     needed, subject = _distinctive(wanted, list(asked.values())), ranked.subject(wanted)
-    page_match = (1 - _BY_SUBJECT) * match + _BY_SUBJECT * wanted.share_in(subject)
+    page_match = (1 - weights.BY_SUBJECT) * match + weights.BY_SUBJECT * wanted.share_in(subject)
     for position, score in ranked.scores(wanted).items():
         score *= ranked.sentences[position].quotability
         around = ranked.terms_around(position)
-        if score < _WEAKEST_SENTENCE or needed.isdisjoint(around):
+        if score < weights.WEAKEST_SENTENCE or needed.isdisjoint(around):
             continue
-        if ranked.rests_on_the_title(position, wanted):
+        if ranked.rests_on_the_title(position, wanted) or not ranked.speaks_of(position, wanted):
             continue
         if (fit := wanted.share_in(around | subject)) >= weakest_fit:
             certainty = _certainty(wanted.share_in(around))
@@ -147,7 +141,7 @@ def _finding(ranked: RankedPage, candidate: _Candidate, positions: range) -> Fin
 
 
 def _certainty(share: float) -> Certainty:
-    return "high" if share >= _CERTAIN else "medium" if share >= _LIKELY else "low"
+    return "high" if share >= weights.CERTAIN else "medium" if share >= weights.LIKELY else "low"
 
 
 def followups(
@@ -175,11 +169,11 @@ def _best_quotes(question: SubQuestion, read: Sequence[tuple[Page, Extraction]])
 
 
 def _leads(quotes: Sequence[str], asked: set[str], language: str) -> list[str]:
-    weights: defaultdict[str, float] = defaultdict(float)
+    counts: defaultdict[str, float] = defaultdict(float)
     for place, quote in enumerate(quotes):
         names = [
             n for n in proper_names(quote, language) if not asked.issuperset(terms(n, language))
         ]
         for name in names:
-            weights[name] += (1 if " " in name else _ONE_WORD) / (2 + place) / len(names) ** 0.5
-    return sorted(weights, key=lambda name: -weights[name])[:_MOST_NAMES]
+            counts[name] += (1 if " " in name else _ONE_WORD) / (2 + place) / len(names) ** 0.5
+    return sorted(counts, key=lambda name: -counts[name])[:_MOST_NAMES]

@@ -10,6 +10,7 @@ from briefwire.schemas.briefing import (
     Briefing,
     Coverage,
     Gap,
+    Heading,
     Rating,
     Section,
     StatementIds,
@@ -47,11 +48,11 @@ def split_answer(briefing: Briefing, label: Labels) -> tuple[Answer | None, tupl
         open_questions=_open_questions(briefing, label) if kind in ("partly", "no") else (),
         confidence=briefing.confidence if kind in ("yes", "partly") else None,
     )
-    if not blocks:
-        return answer, briefing.sections
-    first, *others = briefing.sections
-    rest = Section(title=first.title, blocks=first.blocks[len(blocks) :])
-    return answer, (rest, *others) if rest.blocks else tuple(others)
+    rests = (
+        Section(title=section.title, blocks=section.blocks[len(_leading(briefing, section)) :])
+        for section in briefing.sections
+    )
+    return answer, tuple(section for section in rests if section.blocks)
 
 
 def standing(row: Coverage, edition: int) -> str:
@@ -64,9 +65,16 @@ def standing(row: Coverage, edition: int) -> str:
 
 
 def _answer_blocks(briefing: Briefing) -> tuple[Block, ...]:
+    """The best quotes on several sub-questions each keep their heading."""
+    opened = [(s.title, blocks) for s in briefing.sections if (blocks := _leading(briefing, s))]
+    if len(opened) == 1:
+        return opened[0][1]
+    return tuple(block for title, blocks in opened for block in (Heading(text=title), *blocks))
+
+
+def _leading(briefing: Briefing, section: Section) -> tuple[Block, ...]:
     ids = set(briefing.answer)
-    first = briefing.sections[0].blocks if briefing.sections else ()
-    blocks = list(takewhile(lambda block: ids.issuperset(statement_ids(block)), first))
+    blocks = list(takewhile(lambda block: ids.issuperset(statement_ids(block)), section.blocks))
     while blocks and not statement_ids(blocks[-1]):
         blocks.pop()  # A heading belongs to what follows it.
     return tuple(blocks)

@@ -137,6 +137,17 @@ class RankedPage:
         """The terms of a sentence, of the one before it in its paragraph, and of its headings."""
         return {*self._said(position), *self._frame(self.sentences[position].segment)}
 
+    def speaks_of(self, position: int, wanted: Wanted) -> bool:
+        """Whether it can be about whom the question names, and is not another's like figure."""
+        if not wanted.subjects:
+            return True
+        passage = self._passage_of.get(position)
+        said = self._passage_terms[passage] if passage is not None else ()
+        return any(
+            name.issubset(said) or min(map(self.dwells_on, name)) >= weights.DWELT_ON
+            for name in wanted.subjects
+        )
+
     def rests_on_the_title(self, position: int, wanted: Wanted) -> bool:
         """Whether only the page's title ties it to the question, as it does every aside."""
         sentence = self.sentences[position]

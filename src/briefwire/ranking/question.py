@@ -5,8 +5,10 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import mul
 
 from briefwire.ranking import weights
+from briefwire.text.characters import UNSPACED
 from briefwire.text.names import proper_names
 from briefwire.text.terms import is_slight, terms
 
@@ -15,6 +17,7 @@ _ASKS_NO_FIGURE = re.compile(
     r"|¿?quién|¿?dónde|quem|onde|кто|где|почему)\b|[谁誰]|どこ|なぜ",
     re.IGNORECASE,
 )
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _FISCAL_YEAR = re.compile(r"\bFY ?'?(?:20)?(\d\d)(?!\d)")
 # The words with which any question is asked, whatever it is about.
 _OF_ASKING = (
@@ -35,6 +38,8 @@ class Wanted:
     pairs: tuple[tuple[str, str], ...]
     """Terms that stand next to each other."""
     names: frozenset[str]
+    subjects: tuple[frozenset[str], ...]
+    """The terms of each name that may be whom it is about."""
     figures: bool
     """Whether a figure could be the answer, as it cannot to "who"."""
 
@@ -43,7 +48,10 @@ class Wanted:
         question = _FISCAL_YEAR.sub(r"fiscal 20\1", question)
         asked = terms(question, language)
         others = [terms(synonym, language) for synonym in synonyms]
-        names = frozenset(terms(" ".join(proper_names(question, language)), language))
+        named = proper_names(question, language)
+        names = frozenset(terms(" ".join(named), language))
+        # Beside a name, a short form is more often a currency or a measure.
+        subjects = [name for name in named if not name.isupper()] or named
         of_asking = set(terms(_OF_ASKING, language))
 
         def weight(term: str) -> float:
@@ -59,6 +67,7 @@ class Wanted:
             },
             pairs=tuple(dict.fromkeys(p for phrase in (asked, *others) for p in pairwise(phrase))),
             names=names,
+            subjects=tuple(frozenset(terms(name, language)) for name in subjects if language != "de"),
             figures=not _ASKS_NO_FIGURE.search(question),
         )
 
@@ -73,7 +82,12 @@ class Wanted:
 
     def share(self, weight: float) -> float:
         """From 0 to 1, the part of the question that this much matched weight makes up."""
-        return min(1.0, weight / sum(self.own.values())) if self.own else 0.0
+        return min(1.0, weight / self._whole) if self.own else 0.0
+
+    @cached_property
+    def _whole(self) -> float:
+        shares = (weights.WITHIN_A_WORD if _UNSPACED.match(term) else 1 for term in self.own)
+        return sum(map(mul, self.own.values(), shares))
 
     def share_in(self, found: Container[str]) -> float:
         return self.share(sum(weight for term, weight in self.weights.items() if term in found))

@@ -4,6 +4,8 @@
 NAME = 1.5
 SYNONYM = 0.6
 SLIGHT = 0.3
+WITHIN_A_WORD = 0.55
+"""The share of a question's pairs of characters that do not straddle two words, in Chinese."""
 
 # Passages, by BM25.
 SATURATION = 1.2
@@ -35,6 +37,18 @@ USUAL_TOKENS = 40
 LENGTH = 0.4
 LABEL = 1.0
 """What a table's row gains if the question holds its whole label."""
+
+# What is quoted at all. All but the last two are shares of a question's weight.
+ON_TOPIC = 0.35
+ON_A_CLAUSE = 0.7
+WEAKEST_FIT = 0.25
+LIKELY = 0.5
+CERTAIN = 0.75
+BY_SUBJECT = 0.4
+"""How much of a page's match is that its title or its many mentions make the question its own."""
+WEAKEST_SENTENCE = 0.2
+DWELT_ON = 0.5
+"""From here a page is about a name, and its sentences need not repeat it."""
 
 # Quotes from different pages, against one another.
 QUOTED_PAGE_POWER = 3

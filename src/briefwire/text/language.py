@@ -65,7 +65,10 @@ def _evidence(text: str) -> tuple[Sequence[str], dict[str, int]]:
     sample = text[:_SAMPLE_CHARACTERS]
     _, languages, _ = max(_SCRIPTS, key=lambda script: len(script[0].findall(sample)) * script[2])
     found = words(_PART_OF_A_NAME.sub("", sample))
-    return languages, {language: _signs(found, language) for language in languages}
+    signs = {language: _signs(found, language) for language in languages}
+    if "es" in signs:
+        signs["es"] += 2 * ("¿" in sample)
+    return languages, signs
 
 
 def _signs(found: list[str], language: str) -> int:

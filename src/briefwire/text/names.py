@@ -7,10 +7,12 @@ import calendar
 import re
 from collections.abc import Sequence
 
+from briefwire.text.characters import UNSPACED
 from briefwire.text.sentences import split_sentences
 from briefwire.text.terms import terms
 
-_WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?(?:[A-ZÀ-Þ]|[a-z]{1,3}[A-Z])[\w'’-]*(?:\.[A-Z])*"
+_WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?(?:[A-ZÀ-Þ]|[a-z]{1,3}[A-Z])"
+_WORD += rf"(?:[^\W{UNSPACED}]|['’-])*(?:\.[A-Z])*"
 # A lone I, V or X is more often a numeral that ends a sentence than a middle initial.
 _JOINS = r"of |of the |de |van |von |[A-HJ-UWYZ]\. "
 _NAME = re.compile(rf"(?<!\w)(?:[12]\d{{3}} )?{_WORD}(?: (?:{_JOINS})?{_WORD}){{0,5}}")

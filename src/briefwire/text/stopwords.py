@@ -12,13 +12,16 @@ _WORDS = {
         diesen dieser dieses doch durch ein eine einem einen einer eines er es für gibt hat haben
         hatte ich ihr ihre im in ist kann können man mit nach nicht noch nur oder sein seine sich
         sie sind so um und uns vom von vor war waren warum was welche welchen welcher welches wenn
-        wer werden wie wir wird wo wurde wurden zu zum zur zwischen über""",
+        wer werden wie wir wird wo wurde wurden zu zum zur zwischen über denen deren dessen ihrem ihren
+        ihrer seinem seinen seiner viel viele wann welchem wem wen weshalb wessen wieso wodurch
+        wofür woher wohin womit worden""",
     "fr": """à au aux avec c ce ces cette comment d dans de des du elle elles en entre est et été
         être il ils j je l la le les leur leurs mais même n ne nous on ont ou où par pas plus pour
         pourquoi qu que quel quelle quelles quels qui s sa se ses son sont sur t un une vous y""",
     "es": """a al como con cuál cuáles cuándo cuánto cómo de del dónde el ella en entre es esta
         este esto está están fue ha han hay la las le lo los más no o para pero por que qué quién
-        se ser sin sobre son su sus también un una y""",
+        se ser sin sobre son su sus también un una y cuánta cuántas cuántos era eran fueron había les
+        quiénes unas unos""",
     "pt": """a ao aos as com como da das de do dos e em entre essa esse esta este está foi há mais
         mas na nas no nos não o onde os ou para pela pelo por quais qual quando que quem se sem
         ser seu sobre sua são também um uma à é""",
@@ -40,10 +43,12 @@ _WORDS = {
         sao sẽ thì thế trong tại từ và vì về với đang đã đó được đến để ở""",
     "ru": """а без бы был была были было в во где для до его если же за и из или их к как какие
         какой когда кто ли между на не но о об он она они от по почему при с со так также то у чем
-        что это""",
+        что это зачем какая каким каких какого какое каков какова каковы каком какую кем кого
+        кому который которая которые куда откуда сколько чего этот""",
     "uk": """а або але був була були в від де для до з за коли між на не по при про та також у хто
         це чи чому що як який які є і із й""",
-    "ar": "أن أو إلى إن التي الذي بين على عن في كان كيف لا لماذا ما ماذا مع من هذا هذه هل هو هي و",
+    "ar": """أن أو أي أين إلى إن التي الذي الذين به بها بين تلك تم ذلك على عليه عليها عن في فيه
+        فيها قد كان كانت كم كيف لا لم لماذا له لها ما ماذا متى مع من هذا هذه هل هو هي و يتم""",
     "fa": "آن از است این با برای به در را که می های هستند و چرا چه چگونه چیست یک",
     "hi": "और एक का कि की के कैसे को क्या क्यों ने पर भी में यह से है हैं",
 }
