@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.data import rows
 from briefwire.checking.verify import verify
-from briefwire.schemas.briefing import Briefing, Evidence, Source, Statement
+from briefwire.schemas.briefing import EDITION, Briefing, Evidence, Source, Statement
 from briefwire.text.sentences import split_sentences
 
 STATEMENTS = 200
@@ -41,6 +41,7 @@ def briefing_from(documents: list[dict]) -> Briefing:
         for n, (first, second) in enumerate(zip(evidence[::2], evidence[1::2], strict=True))
     ]
     return Briefing(
+        edition=EDITION,
         run="benchmark",
         topic="Checking",
         category="landscape",

@@ -10,8 +10,15 @@ EARNINGS = f"Earnings per share – Diluted | Fiscal 2019: $2.90 | {SCALE}"
 LOSS = "Other, net | 2019: (59.7) | Change: 12% | (£'000)"
 
 
-def passes(statement, *rows, working=()):
-    return not faults(statement, [Ground(row) for row in rows], "en", working)
+SALES = f"Net sales | Fiscal 2019: $16,865.2 | Fiscal 2018: $15,740.4 | {SCALE}"
+RESULT = f"Net earnings (loss) of shareholders | 2022: ($4,935) | 2021: $202 | {SCALE}"
+PLANT = f"Purchases of equipment | 2020: (460.8) | 2019: (537.6) | {SCALE}"
+MARGIN = "Operating margin | 2022: (5.3) % | 2021: 4.7 %"
+SHOPS = "Shops | February 1, 2020: 977 | February 2, 2019: 997"
+
+
+def passes(statement, *rows, **given):
+    return not faults(statement, [Ground(row) for row in rows], "en", **given)
 
 
 @pytest.mark.parametrize(
@@ -32,16 +39,95 @@ def test_a_figure_of_a_row_has_the_rows_scale(statement, row, expected):
 
 
 @pytest.mark.parametrize(
-    ("statement", "working", "expected"),
+    ("statement", "expected"),
+    [("$16,865.2 million", True), ("$16.9 billion", True), ("$16,865.2", False)],
+)
+@pytest.mark.parametrize(
+    "passage",
     [
-        ("Inventories averaged $1,600.75 million.", "(1559.3 + 1642.2) / 2 = 1600.75", True),
-        ("Inventories averaged $800.375 million.", "(1559.3 + 1642.2) / 4 = 800.375", False),
-        ("Half of the inventories is $779.65 million.", "1559.3 / 2 = 779.65", False),
-        ("Inventories lasted 51.2 days.", "365 * 1559.3 / 11108.4 = 51.2", True),
-        ("Inventories came to $569,144.5 million.", "365 * 1559.3 = 569144.5", False),
+        "(In Millions)\nNet sales | 2019: $16,865.2",
+        "(In Millions)\nNet sales $ 16,865.2 $ 15,740.4",
+        "Net sales ($ million) | 2019: 16,865.2",
+        "Net sales | 2019, $m: 16,865.2",
     ],
 )
-def test_an_average_and_the_days_of_a_year_are_constants_only_in_their_roles(
-    statement, working, expected
-):
-    assert passes(statement, STOCK, COST, working=[working]) == expected
+def test_a_caption_or_a_label_may_give_the_scale(passage, statement, expected):
+    assert passes(f"Net sales were {statement}.", passage) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "row", "expected"),
+    [
+        ("FY2019 sales were $16,865.2 million.", SALES, True),
+        ("FY2019 sales were $15,740.4 million.", SALES, False),
+        ("Sales were $15.7 billion in FY19.", SALES, False),
+        ("In 2019 sales were $15.7 billion, and in 2018 $16.9 billion.", SALES, False),
+        ("It spent $537.6 million on land, plant and tools in 2020.", PLANT, False),
+        ("In 2019 sales were $16.9 billion, up from $15.7 billion.", SALES, True),
+        ("Sales rose from $15.7 billion in 2018 to $16.9 billion.", SALES, True),
+        ("Sales of $16.9 billion were higher than in 2018.", SALES, True),
+        ("Sales in 2018 and 2019 were $15.7 billion and $16.9 billion.", SALES, True),
+        ("The firm, founded in 2018, had sales of $16.9 billion.", SALES, True),
+        ("Inventories were $1,642.2 million at the start of 2019.", STOCK, True),
+        ("It had 977 shops in fiscal 2019.", SHOPS, True),
+        ("It had 997 shops in 2020.", SHOPS, False),
+        ("The margin was -5.3% (2021: 4.7%).", MARGIN, True),
+    ],
+)
+def test_a_figure_belongs_to_its_columns_year(statement, row, expected):
+    assert passes(statement, row) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "row", "expected"),
+    [
+        ("It made a profit of $4,935 million.", RESULT, False),
+        ("Net earnings were $4,935 million.", RESULT, False),
+        ("It lost $4,935 million.", RESULT, True),
+        ("Net earnings were -$4,935 million.", RESULT, True),
+        ("Net earnings were $(4,935) million.", RESULT, True),
+        ("Net earnings were -$4,935.", RESULT, False),
+        ("It spent $460.8 million.", PLANT, True),
+        ("It had capital expenditure of $460.8 million.", PLANT, True),
+        ("Interest income was $12.", "Interest income | 2020: $(12)", True),
+        ("The margin was 5.3%.", MARGIN, False),
+        ("The margin was negative 5.3%.", MARGIN, True),
+        ("The margin was -4.7%.", MARGIN, False),
+    ],
+)
+def test_brackets_make_a_loss_but_an_outflow_needs_no_minus(statement, row, expected):
+    assert passes(statement, row) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "label", "expected"),
+    [
+        ("16,865.2", "Revenue ($ million) FY2019", True),
+        ("16.9", "Revenue, $bn FY19", True),
+        ("16,865.2", "Revenue FY2019", False),
+        ("16,865.2", "Revenue (€ million) FY2019", False),
+        ("16,865.2", "Revenue ($ million) FY2018", False),
+    ],
+)
+def test_a_cells_label_gives_its_scale_unit_and_year(cell, label, expected):
+    assert passes(cell, SALES, label=label) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Net sales were $20 billion in 2019.", False),
+        ("Revenue was $20 billion.", False),
+        ("Net sales were not $20 billion.", True),
+        ("Net sales of $16.9 billion missed the $20 billion.", True),
+    ],
+)
+def test_the_questions_figure_is_not_the_rows_value(statement, expected):
+    assert passes(statement, SALES, asked="Were sales $20 billion in 2019?") == expected
+
+
+def test_a_fault_says_what_the_row_has_instead():
+    (digit,) = faults("Sales were $16,856.2 million.", [Ground(SALES)], "en")
+    assert f'which has "$16,865.2" {SCALE} under "Fiscal 2019"' in digit
+    (year,) = faults("Sales were $15,740.4 million in 2019.", [Ground(SALES)], "en")
+    assert 'stands under "Fiscal 2018", not 2019; for 2019 the row has "$16,865.2"' in year

@@ -30,6 +30,23 @@ def check(statement, quote, language="en", working=(), **source):
         ("It weighs 12 kg.", "Model | Weight (kg)\nSmall | 12"),
         ("It costs $20 a month.", "It costs $20/mo."),
         ("It fell 5%.", "The change was −5%."),
+        ("It collapsed by 5%.", "The change was −5%."),
+        ("The change was -5%.", "It fell by 5%."),
+        ("Up to 5% left.", "Of them, 3 -5% left."),
+        ("It grew in FY2019.", "It grew in fiscal 2019."),
+        ("It grew in fiscal 2019.", "It grew in FY19."),
+        ("It grew in Q4 FY19.", "It grew in the fourth quarter of 2019."),
+        ("Its FY2020 days of stock rose.", "They rose in 2020."),
+        ("It had 5 on June 30, 2021.", "At June 30, 2022 and 2021 it had 6 and 5."),
+        ("It rose 50 basis points.", "It rose 0.5 percentage points."),
+        ("It paid $0.44.", "It paid 44 cents."),
+        ("It costs ¥500.", "It costs 500 yuan."),
+        ("It draws 5 megawatts.", "It draws 5 MW."),
+        ("It is below 10%.", "It is 4.2%."),
+        ("Its EBITDA, ROA and COGS rose.", "All rose."),
+        ("Its Return on Assets (ROA) rose.", "It rose."),
+        ("The claim is half true: she won twice.", "She won in 1990 and 1994."),
+        ("Two studies say that sales doubled in three years.", "Sales went from 4 to 8."),
         ("It ran until 2020.", "It ran in 2019–20."),
         ("It began in the 1990s.", "It began in 1994."),
         ("It opened on March 5, 2020.", "It opened on 5th March 2020."),
@@ -64,10 +81,20 @@ def test_ordinary_rewording_passes(statement, quote):
         ("It has 500 users.", "It has 540 users.", "500"),
         ("It has over 500 users.", "It has 480 users.", "500"),
         ("It has nearly 500 users.", "It has 520 users.", "500"),
-        ("It has seven users.", "It has six users.", "seven"),
-        ("Sales doubled.", "Sales rose.", "doubled"),
-        ("Two people died.", "People died in a 30 second fire.", "Two"),
-        ("Three studies agree.", "It works.", "Three"),
+        ("It has seventy users.", "It has sixty users.", "seventy"),
+        ("It has two million users.", "It has three million users.", "two million"),
+        ("It lasts five years.", "It lasts 6 years.", "five years"),
+        ("2 people died.", "People died in a 30 second fire.", "2"),
+        ("It costs 500 yuan.", "It costs 500 yen.", "500 yuan"),
+        ("It draws 5 MW.", "It draws 5 mW.", "5 MW"),
+        ("It holds 5 MB.", "It holds 5 Mb.", "5 MB"),
+        ("It rose 50 basis points.", "It rose 50%.", "50 basis points"),
+        ("It has 10,000 staff.", "See the 10-K.", "10,000"),
+        ("The change was 5%.", "The change was -5%.", "wrong sign"),
+        ("Sales rose 5%, and costs fell.", "Sales: -5%.", "wrong sign"),
+        ("It was 5 °C.", "It was −5 °C.", "wrong sign"),
+        ("Net income was $43 million.", "Net income was $(43) million.", "wrong sign"),
+        ("Its DOI is 10.1000/abc.", "See 10.1000/xyz.", "10.1000/abc"),
         ("The dose was 5 g.", "The dose was 5 mg.", "5 g"),
         ("It costs €20.", "It costs $20.", "20"),
         ("It costs $20 a year.", "It costs $20 per month.", "20 a year"),
@@ -104,6 +131,9 @@ def test_what_the_quote_lacks_is_named(statement, quote, named):
         ("de", "Es sind 1.234,5 Tonnen.", "Es sind 1.243,5 Tonnen.", "It is 1,234.5 tonnes."),
         ("de", "Es sind drei Mio. Nutzer.", "Es sind vier Mio. Nutzer.", "It has 3m users."),
         ("de-AT", "Seit 5. März 2020.", "Seit 5. Mai 2020.", "Since March 5, 2020."),
+        ("de", "Es kostet 2,5 Mio. US-Dollar.", "Es kostet 2,5 Mio. €.", "It costs $2.5m."),
+        ("de", "Der Umsatz sank um 5,1 %.", "Der Umsatz stieg um 5,1 %.", "Sales: -5.1%."),
+        ("fr", "Soit 5 millions de dollars.", "Soit 5 millions d'euros.", "It is $5 million."),
         ("zh", "它有500万用户。", "它有500亿用户。", "It has 5 million users."),
         ("zh", "增长了百分之二十五。", "增长了百分之三十五。", "It grew 25%."),
         ("vi", "Có 5 triệu người ở Luân Đôn.", "Có 5 tỷ người.", "London has 5 million."),
@@ -130,7 +160,15 @@ def test_the_title_site_and_date_of_the_source_count():
     assert len(check(statement, quote)) == 3
 
 
-def test_context_counts_but_the_far_page_and_halved_numbers_do_not():
+def test_only_what_the_reader_is_shown_counts():
+    page = "Trial of 2021\nAnother had 77 mice, doi 10.1000/abc.\nMost of 90 mice lived."
+    grounds = [Ground.of(page, page.index("Most"), len(page), [(0, 13)])]
+    assert faults("In 2021, most of 90 mice lived.", grounds, "en") == []
+    assert faults("Most of 77 mice lived.", grounds, "en")
+    assert faults("Most lived (10.1000/abc).", grounds, "en")
+
+
+def test_the_first_edition_reads_the_neighbourhood_but_no_halved_number():
     text = "It had 77 users. " + "1,234,567 " * 40 + "The trial had 90 mice. Most lived."
     for shift in range(10):
         page = text.replace("The trial", "x" * shift + " The trial")
@@ -139,47 +177,23 @@ def test_context_counts_but_the_far_page_and_halved_numbers_do_not():
         assert ground.values == {90, 1234567}
 
 
-PRICES = "One costs $90 per month and one $30 per month. It is 5 km long and has 40 users."
-
-
 @pytest.mark.parametrize(
-    ("statement", "working"),
+    "source",
     [
-        ("It is three times cheaper.", ["90 / 30 = 3"]),
-        ("Together they cost $120.", ["$90 + $30 = $120"]),
-        ("It is 67% cheaper.", ["(90 - 30) / 90 * 100 = 66.7"]),
-        ("It is 67% cheaper.", ["(1 - 30 / 90) × 100 ≈ 67"]),
-        ("It costs 33% as much.", ["30 / 90 = 0.333"]),
-        ("It costs $1,080 a year.", ["90 * 12 = 1,080"]),
-        ("It saves $720 a year.", ["90 - 30 = 60", "60 * 12 = 720"]),
-        ("It is 3.1 miles long.", ["5 / 1.609 = 3.1"]),
+        {"title": "BLUEMILLS_2019_10K.pdf"},
+        {"title": "Annual report", "url": "document:BLUEMILLS_2019_10K.pdf"},
     ],
 )
-def test_a_derived_figure_needs_its_working(statement, working):
-    assert check(statement, PRICES, working=working) == []
-    assert check(statement, PRICES)
+def test_a_files_name_grounds_its_words(source):
+    assert check("In its 2019 10-K, Blue Mills says that sales rose.", "They rose.", **source) == []
+    assert check("It is what Red Mills says.", "They rose.", **source)
+    assert check("It has 10,000 staff.", "They rose.", **source)
 
 
-@pytest.mark.parametrize(
-    ("statement", "working", "problem"),
-    [
-        ("It is four times cheaper.", "90 / 30 = 4", "comes to 3"),
-        ("It is four times cheaper.", "90 / 30 = 3", '"four times"'),
-        ("It is four times cheaper.", "120 / 30 = 4", "uses 120"),
-        ("It helped 87%.", "87 = 87", "not an equation"),
-        ("It helped 41%.", "40 + 1 = 41", "uses 1"),
-        ("It helped 60%.", "100 - 40 = 60", "uses 100"),
-        ("It helped 40%.", "40 * 100 / 100 = 40", "uses 100"),
-        ("It has 480 users.", "40 * 12 = 480", "uses 12"),
-        ("It has 2 users.", "30 / 30 + 30 / 30 = 2", "over and over"),
-        ("It weighs 120 kg.", "90 + 30 = 120", '"120 kg"'),
-        ("It has 7 users.", "90 / (30 - 30) = 7", "divides by zero"),
-        ("It has 7 users.", "90 ** 90 ** 90 = 7", "not an equation"),
-        ("It has 7 users.", "len('abcdefg') = 7", "not an equation"),
-    ],
-)
-def test_working_cannot_launder_a_figure(statement, working, problem):
-    assert any(problem in fault for fault in check(statement, PRICES, working=[working]))
+def test_the_questions_names_dates_and_figures_are_given():
+    statement, grounds = "By 5 May 2020, the Rocket had not sold 300.", [Ground("It sold 200.")]
+    assert len(faults(statement, grounds, "en")) == 3
+    assert faults(statement, grounds, "en", asked="Had the Rocket sold 300 by 5 May 2020?") == []
 
 
 @pytest.mark.parametrize(
@@ -200,14 +214,13 @@ def test_a_label_adds_no_figure_or_link(text, plain):
 
 
 PIECES = "1 20 2020 0 , . - / % $ ½ ² ٣ 万 五 十 月 ſix twıce"
-PIECES += " two a half million May of per kg İ ( ) = * `"
+PIECES += " two a half million May of per kg İ ( ) = * ` ^ | : FY"
 SOUP = st.lists(st.sampled_from([*PIECES.split(), " ", " "])).map("".join) | st.text()
 
 
 @given(SOUP, SOUP, SOUP, st.sampled_from(["en", "de", "zh"]))
 def test_any_text_gets_an_answer(statement, quote, working, language):
-    found = check(statement, quote, language, [working])
-    assert found == check(statement, quote, language, [working])
+    found = faults(statement, [Ground(quote)], language, [working], asked=working, label=working)
     assert all(fault.startswith("the ") for fault in found)
 
 

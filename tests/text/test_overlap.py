@@ -14,6 +14,7 @@ SAID = "In 2024 Acme bought Beta, and the board approved a rise from $10 to $20 
         (SAID, f"{SAID}[12]"),
         (SAID, SAID.replace("approved", "then formally approved")),
         (SAID, "Acme bought Beta, and the board approved a rise from $10 to $20 per seat in 2024."),
+        ("Sales at the firm rose by 5% in 2024.", "Sales at the firm rose 5% in 2024."),
         ("电池寿命约为八年。", "电池寿命约为八年"),
     ],
 )
@@ -52,6 +53,21 @@ def test_one_word_that_turns_the_sense_is_no_repeat(old, new):
 )
 def test_differences_count_in_other_languages(a, b):
     assert not repeats(a, b)
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("Acme acquired Globex.", "Acme was acquired by Globex."),
+        ("Acme acquired Globex.", "Globex acquired Acme."),
+        ("Acme was acquired by Globex.", "Globex was acquired by Acme."),
+        ("In 2024 Acme acquired the firm Globex.", "In 2024 Acme was acquired by the firm Globex."),
+        ("Acme is part of Globex.", "Globex is part of Acme."),
+        ("Acme is in Globex.", "Globex is in Acme."),
+    ],
+)
+def test_who_did_it_to_whom_counts(a, b):
+    assert not repeats(a, b) and not repeats(b, a)
 
 
 @given(st.text(), st.text())

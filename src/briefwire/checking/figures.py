@@ -1,14 +1,25 @@
-"""Finds the figures in a text, and says when two of them agree."""
+"""Finds the figures in a text, each with its sign, scale and unit."""
 
-import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from briefwire.checking import numerals
-from briefwire.checking.units import PERCENT, SCALE, TIMES, UNIT, scale_named, units_named
+from briefwire.checking.units import (
+    BASIS_POINTS,
+    CENTS,
+    FIRST_SCALE,
+    FIRST_UNIT,
+    PERCENT,
+    POINTS,
+    SCALE,
+    TIMES,
+    UNIT,
+    scale_named,
+    units_named,
+)
 
 Hedge = Literal["", "about", "over", "under"]
 
@@ -18,18 +29,22 @@ _RATIO = (
     rf"\b(?:(?:a|one|two|three|four|nine)[- ](?:{'|'.join(_PARTS)})(?:s|(?<=one-third)|(?= of))"
     r"|half(?!-)|halv(?:ed|es|ing)|twice|(?:doubl|tripl|quadrupl)(?:ed|es|ing|e(?= th)))\b"
 )
-_TAIL = re.compile(
-    rf"(?:\+?[ -]?(?P<scale>{SCALE}))?(?:\+?[ -]?(?![$€£¥₹][0-9])(?P<unit>{UNIT}))?"
-    rf"(?:(?: ?/ ?| per | an? | each )(?:(?:user|seat) ?(?:/|per) ?)?(?P<per>{UNIT}))?",
-    re.IGNORECASE,
+_MINUS = r"(?P<minus>(?<![\w%).–-])[-–])?"
+_FIRST_HEAD = re.compile(
+    rf"{_MINUS}(?:(?:us)?(?P<unit>[$€£¥₹]|百分之|\b(?:usd|eur|gbp|jpy|inr)) ?)?\Z", re.IGNORECASE
 )
 _HEAD = re.compile(
-    r"(?P<minus>(?<![\w%).–-])[-–])?"
-    r"(?:(?:us)?(?P<unit>[$€£¥₹]|百分之|\b(?:usd|eur|gbp|jpy|inr)) ?)?\Z",
+    rf"{_MINUS}(?:(?:us)?(?P<unit>[$€£¥₹]|百分之|\b(?:usd|eur|gbp|jpy|inr|cny|rmb))"
+    r" ?(?:\( ?|-)?)?\Z",
     re.IGNORECASE,
 )
+_OPENS = re.compile(r"\( ?(?:(?:US)?[$€£¥₹] ?)?\Z")
+_CLOSES = re.compile(rf" ?\)(?= ?(?:%|(?:{SCALE})))", re.IGNORECASE)
+_NAMES_A_YEAR = re.compile(r"(?:[FC]Y ?|(?:\b[Ff]iscal|'s|s'|\b[Ii]ts|\b[Tt]he) )(?:19|20)\d\d\Z")
+_SHORT_YEAR = re.compile(r"(?:\b(?:[FC]Y|GJ|[Ff]iscal) ?'?|(?<!\w)')\Z")
 _HEDGES: dict[Hedge, str] = {
     "about": "about|around|roughly|approximately|some|circa|estimated|close to|etwa|rund|environ"
+    "|ca\\.|ungefähr|gut|fast|approx\\.?|aproximadamente|alrededor de"
     "|unos|cerca de|ongeveer|khoảng|около|~|≈|约|約",
     "over": "over|above|more than|at least|exceeds|exceeded|exceeding|über|mehr als|plus de|más de"
     "|mais de|hơn|超过",
@@ -38,9 +53,6 @@ _HEDGES: dict[Hedge, str] = {
 _YEARS = re.compile(r"(19|20)\d\d[-–/]\d\d")
 _RANGE = re.compile(r" ?(?:[-–—/,±]|,? ?(?:to|and|or|vs\.?|versus|bis|à)) ?[$€£¥₹]?")
 
-_EXACT = 1e-15
-_ROUNDING = 0.05
-_HEDGED_ROUNDING = 0.15
 _SOURCES = re.compile(
     r" (?:\w+ )?(?:sources|studies|trials|papers|reports|reviews|reviewers|accounts|analyses)\b"
 )
@@ -52,13 +64,23 @@ class Reading(NamedTuple):
     digits: float
     place: float = 1
     """The size of the last digit written."""
-    scale: int = 1
+    scale: float = 1
     unit: str = ""
     per: str = ""
 
     @property
     def value(self) -> float:
         return self.digits * self.scale
+
+
+class Cell(NamedTuple):
+    """Where in a table a figure stands."""
+
+    row: str
+    label: str
+    column: str
+    scale: str = ""
+    """The words that give its scale, if it has none of its own."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +94,18 @@ class Figure:
     lead: str = ""
     """The words just before it."""
     negative: bool = False
+    bracketed: bool = False
+    """As accounts print what is negative."""
+    written: str = ""
+    """With its sign, currency, scale and unit."""
+    cell: Cell | None = None
+
+    @cached_property
+    def is_year(self) -> bool:
+        if not re.fullmatch(r"(?:1[5-9]|20)?[0-9]{2}", self.numeral):
+            return False
+        year = full_year(self.numeral)
+        return any(r.value == year and r.unit in ("", "year") for r in self.readings)
 
     @cached_property
     def hedge(self) -> Hedge:
@@ -81,13 +115,13 @@ class Figure:
         return ""
 
 
-def figures_in(text: str, language: str) -> list[Figure]:
+def figures_in(text: str, language: str, first_edition: bool = False) -> list[Figure]:
     """The figures of a text that is in `normal` form, in order."""
     found: list[Figure] = []
     for match in _numbers(language).finditer(text):
         # In "a 30 second delay" the unit is no ordinal.
         if not found or match.start() >= found[-1].end:
-            found.append(_figure(match, language))
+            found.append(_figure(match, language, first_edition))
     for n in range(len(found) - 1, 0, -1):
         if between := _RANGE.fullmatch(text, found[n - 1].end, found[n].start):
             found[n - 1], found[n] = _as_range(found[n - 1], between[0], found[n])
@@ -107,21 +141,69 @@ def _numbers(language: str) -> re.Pattern[str]:
     return re.compile(rf"(?:(?<![a-z])|(?![a-z]))(?=[\w.])(?:{named})", re.IGNORECASE)
 
 
-def _figure(match: re.Match[str], language: str) -> Figure:
+@cache
+def _tail(first_edition: bool) -> re.Pattern[str]:
+    scale, unit = (FIRST_SCALE, FIRST_UNIT) if first_edition else (SCALE, UNIT)
+    # As in "5 Mio. Euro" and "5 millions de dollars".
+    link = "" if first_edition else r"(?:(?<=mio|mrd|tsd|mln|mld)\.| d[ei]\b| d')?"
+    return re.compile(
+        rf"(?:\+?[ -]?(?P<scale>{scale}))?"
+        rf"(?:(?(scale){link})\+?[ -]?(?![$€£¥₹][0-9])(?P<unit>{unit}))?"
+        rf"(?:(?: ?/ ?| per | an? | each )(?:(?:user|seat) ?(?:/|per) ?)?(?P<per>{unit}))?",
+        re.IGNORECASE,
+    )
+
+
+def _figure(match: re.Match[str], language: str, first_edition: bool) -> Figure:
     text, (start, end) = match.string, match.span()
-    head = _HEAD.search(text, max(0, start - 5), start)
-    tail = _TAIL.match(text, end)
-    assert head and tail  # Both patterns match an empty string.
     if match.lastgroup == "ratio":
-        return Figure(match[0], start, end, _ratio(match[0].casefold()), "about")
-    lead = text[max(0, head.start() - 16) : head.start()]
-    per = units_named(tail["per"])[0] if tail["per"] else ""
+        return Figure(match[0], start, end, _ratio(match[0].casefold()), "about", written=match[0])
+    head = (_FIRST_HEAD if first_edition else _HEAD).search(text, max(0, start - 6), start)
+    opens = _OPENS.search(text, max(0, start - 6), start)
+    closes = _CLOSES.match(text, end) if opens and not first_edition else None
+    tail = _tail(first_edition).match(text, closes.end() if closes else end)
+    assert head and tail  # Both patterns match an empty string.
+    pers = units_named(tail["per"], first_edition) if tail["per"] else ("",)
     readings = [
-        Reading(digits, place, scale, unit, per)
+        Reading(digits, place, scale, unit, pers[0])
         for digits, place in _values(match, language)
-        for scale, unit in _measures(head["unit"], tail)
+        for scale, unit in _measures(head["unit"], tail, first_edition)
     ]
-    return Figure(match[0], start, tail.end(), tuple(readings), lead, bool(head["minus"]))
+    readings += [other for reading in readings for other in _equivalents(reading)]
+    if (
+        len(match[0]) == 2
+        and match[0].isdigit()
+        and _SHORT_YEAR.search(text[max(0, start - 8) : start])
+    ):
+        readings.append(Reading(full_year(match[0])))
+    if match[0].isdigit() and _NAMES_A_YEAR.search(text, max(0, start - 8), end):
+        readings.append(Reading(float(match[0])))  # "FY2020 days payable" is no count of days.
+    bracketed = bool(opens) and (bool(closes) or text.startswith((")", " )"), tail.end()))
+    begins = min(head.start(), opens.start()) if opens and bracketed else head.start()
+    return Figure(
+        match[0],
+        start,
+        tail.end(),
+        tuple(dict.fromkeys(readings)),
+        lead=text[max(0, head.start() - 16) : head.start()],
+        negative=bool(head["minus"]) or head[0].endswith("-"),
+        bracketed=bracketed,
+        written=text[begins : tail.end()] + ")" * (bracketed and not closes),
+    )
+
+
+def full_year(digits: str) -> int:
+    year = int(digits)
+    return year if year >= 100 else year + (2000 if year < 70 else 1900)
+
+
+def _equivalents(reading: Reading) -> Iterator[Reading]:
+    hundredths = reading._replace(digits=reading.digits / 100, place=reading.place / 100)
+    if reading.unit == BASIS_POINTS:
+        yield from (hundredths._replace(unit=unit) for unit in (POINTS, PERCENT))
+    if reading.unit == CENTS:
+        yield from (hundredths._replace(unit=unit) for unit in "$€")
+        yield reading._replace(unit="")
 
 
 def _values(match: re.Match[str], language: str) -> Sequence[tuple[float, float]]:
@@ -134,12 +216,14 @@ def _values(match: re.Match[str], language: str) -> Sequence[tuple[float, float]
     return [(numerals.from_english(match[0]), 1)]
 
 
-def _measures(unit_before: str | None, tail: re.Match[str]) -> list[tuple[int, str]]:
+def _measures(
+    unit_before: str | None, tail: re.Match[str], first_edition: bool
+) -> list[tuple[int, str]]:
     scale = scale_named(tail["scale"]) if tail["scale"] else 1
     spelling = unit_before or tail["unit"]
     if not spelling and tail["scale"] in ("m", "ms"):
         return [(1, tail["scale"])] + [(scale, "")] * (tail["scale"] == "m")
-    return [(scale, unit) for unit in (units_named(spelling) if spelling else ("",))]
+    return [(scale, unit) for unit in (units_named(spelling, first_edition) if spelling else ("",))]
 
 
 def _ratio(words: str) -> tuple[Reading, ...]:
@@ -185,71 +269,3 @@ def is_wording(figure: Figure, text: str, sources: int) -> bool:
     if word == "third" and text[figure.end :].startswith(("-part", " part")):
         return True
     return reading.value <= sources and _SOURCES.match(text, figure.end) is not None
-
-
-def same_amount(stated: Reading, hedge: Hedge, value: float) -> bool:
-    """Whether the reading is the value, or a fair rounding of it."""
-    if math.isclose(stated.value, value, rel_tol=_EXACT):
-        return True
-    # With neither unit nor hedge it may be a version or a name: 3.1 is no rounding of 3.11.
-    if not (hedge or stated.unit or stated.scale > 1) or _is_year(stated):
-        return False
-    place = (_last_significant(stated) if hedge else stated.place) * stated.scale
-    excess = value - stated.value
-    if abs(excess) > abs(value) * (_HEDGED_ROUNDING if hedge else _ROUNDING):
-        return False
-    if hedge == "over":
-        return 0 < excess < place
-    if hedge == "under":
-        return 0 < -excess < place
-    return abs(excess) <= place * 0.500001
-
-
-def agrees(stated: Figure, quoted: Figure, implied: Callable[[str], bool] | None) -> bool:
-    """Whether the two are one figure.
-
-    `implied` tells if a bare number of the source can be in a unit, as under a table's head. It
-    is None across languages, where a number may be bare only because we cannot read its unit.
-    """
-    if not stated.readings:
-        return f"{quoted.numeral}.".startswith(f"{stated.numeral}.")
-    if stated.negative and not quoted.negative:
-        return False
-    if not quoted.readings:
-        in_a_list = stated.numeral in quoted.numeral.split(",")
-        return in_a_list or quoted.numeral.startswith(f"{stated.numeral}.")
-    return any(
-        _same(mine, stated.hedge, theirs, implied)
-        for mine in stated.readings
-        for theirs in quoted.readings
-    )
-
-
-def _same(
-    stated: Reading, hedge: Hedge, quoted: Reading, implied: Callable[[str], bool] | None
-) -> bool:
-    if stated.per and quoted.per and stated.per != quoted.per:
-        return False
-    if stated.unit == quoted.unit:
-        return same_amount(stated, hedge, quoted.value)
-    if (stated.unit and quoted.unit) or not math.isclose(
-        stated.value, quoted.value, rel_tol=_EXACT
-    ):
-        return False
-    if implied is None:
-        return True
-    # An age is often given bare.
-    return (
-        (stated.unit == "year" or implied(stated.unit)) if stated.unit else quoted.unit != PERCENT
-    )
-
-
-def _is_year(reading: Reading) -> bool:
-    return reading == Reading(reading.digits) and 1500 <= reading.digits <= 2100
-
-
-def _last_significant(reading: Reading) -> float:
-    if reading.place != 1 or not reading.digits:
-        return reading.place
-    written = f"{reading.digits:.0f}"
-    return 10.0 ** (len(written) - len(written.rstrip("0")))

@@ -13,6 +13,7 @@ _LINK = re.compile(
 _DOTTED = re.compile(
     r"(?<![\w@.-])[\w@-]+(?:\.[\w@-]+)*\.[a-z]{2,}\b(?:\.\w+)*(?:/[^\s<>\"`”]*)?", re.I | re.A
 )
+_DOI = re.compile(r"(?<![\w./:])10\.\d{4,9}/[^\s<>\"`”]+")
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?: [^<>]{0,200})?/?>", re.IGNORECASE)
 _CODE = re.compile(r"`([^`]+)`")
 _QUOTATION = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
@@ -27,6 +28,10 @@ def links_in(text: str) -> list[str]:
 def literals_in(text: str) -> list[str]:
     dotted = [name.rstrip(_CLOSERS) for name in _DOTTED.findall(_LINK.sub(" ", text))]
     return [*links_in(text), *dotted, *_TAG.findall(text), *_CODE.findall(text)]
+
+
+def dois_in(text: str) -> list[str]:
+    return [doi.rstrip(_CLOSERS) for doi in _DOI.findall(text)]
 
 
 def holds(text: str, literal: str) -> bool:

@@ -11,6 +11,7 @@ from briefwire.text.stopwords import STOP_WORDS, word_set
 
 _WORD = re.compile(r"(?:[A-Z]\.){2,}|[^\W_\u2e80-\uffff]+")
 _CAPITALISED = re.compile(r"[A-Z][a-zß-ÿ]{3,}")
+_ACRONYM = re.compile(r"[A-Z]{2,}s?|[A-Z][a-z][A-Z]|[A-Z]{2,}[a-z][A-Z]|[A-Z][a-z]{1,2}Ex")
 _JOINERS = frozenset({"of", "for", "and", "the", "de", "on"})
 _NOUNS_HAVE_CAPITALS = frozenset({"de", "lb"})
 _NO_NAME = word_set(
@@ -44,7 +45,7 @@ class Vocabulary:
             return True
         if not word.isalpha():
             return False
-        if len(key) > 3 and key in self.site.lower():
+        if len(key) > 3 and key in folded(self.site):
             return True
         if singular.isupper():
             return singular.casefold() in self._initials
@@ -85,14 +86,23 @@ def is_known(name: tuple[str, ...], sources: Sequence[Vocabulary], language: str
     """Whether the sources have the name or its acronym.
 
     Sources shorten long names, so those may lack one word, unless it is a model's, like "X2".
+    An acronym always passes: code cannot tell a name, "IBM", from a term of art, "ROA".
     """
     initials = "".join(word[0] for word in name)
     if len(name) > 1 and any(initials in source.acronyms for source in sources):
         return True
     if len(name) > 1 and any(source.spells("".join(name)) for source in sources):
         return True
-    missing = [w for w in name if not any(source.has(w, language == "en") for source in sources)]
+    words = (word for word in name if not _ACRONYM.fullmatch(word))
+    missing = [w for w in words if not any(source.has(w, language == "en") for source in sources)]
     return not missing or (len(name) >= _LONG_NAME and len(missing) == 1 and missing[0].isalpha())
+
+
+def may_be_a_term(name: tuple[str, ...], text: str) -> bool:
+    """Whether the text gives the words an acronym, as in "Return on Assets (ROA)"."""
+    words = r"[ -](?:of |of the )?".join(map(re.escape, name))
+    defined = rf"{words}(?: [\w-]+){{0,3}} \([A-Z&]{{2,}}\b|\b[A-Z&]{{2,}} \((?:\w+ ){{0,3}}{words}"
+    return re.search(defined, text) is not None
 
 
 def names_in(text: str, language: str, translated: bool) -> list[tuple[str, ...]]:

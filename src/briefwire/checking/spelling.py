@@ -26,3 +26,8 @@ def normal(text: str) -> str:
 def folded(text: str) -> str:
     """The text without case or accents."""
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def blanked(pattern: re.Pattern[str], text: str) -> str:
+    """The text with the pattern's matches struck out, and all else where it was."""
+    return pattern.sub(lambda found: "_" * len(found[0]), text)

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 
 PERCENT = "%"
 POINTS = "pp"
+BASIS_POINTS = "bp"
 TIMES = "×"
+CENTS = "cent"
+ANY = "*"
+"""The unit of a number that has one which code cannot see."""
 
 # By dimension, each unit's size and its spellings. The first spelling is the unit's name.
 _MEASURES: dict[str, list[tuple[float, str]]] = {
@@ -54,7 +58,13 @@ _MEASURES: dict[str, list[tuple[float, str]]] = {
         (1e12, "tb|tib|terabyte"),
     ],
     "data rate": [(1e3, "kbps|kbit"), (1e6, "mbps|mbit"), (1e9, "gbps|gbit")],
-    "power": [(1, "watt|w"), (1e3, "kw|kilowatt"), (1e6, "mw|megawatt"), (1e9, "gw|gigawatt")],
+    "power": [
+        (0.001, "milliwatt"),
+        (1, "watt|w"),
+        (1e3, "kw|kilowatt"),
+        (1e6, "mw|megawatt"),
+        (1e9, "gw|gigawatt"),
+    ],
     "energy": [
         (1, "wh|watt-hour|watt hour"),
         (1e3, "kwh|kilowatt-hour|kilowatt hour"),
@@ -73,7 +83,8 @@ _CURRENCIES = (
     "$|usd|dollar|us dollar|美元",
     "€|eur|euro",
     "£|gbp",
-    "¥|jpy|yen|cny|yuan",
+    "jpy|yen",
+    "cny|yuan",
     "₹|inr|rupee",
 )
 _OTHERS = (
@@ -84,6 +95,34 @@ _OTHERS = (
     "°c|° c|celsius|degrees celsius|degrees c",
     "°f|° f|fahrenheit|degrees fahrenheit|degrees f",
 )
+# Spellings that the first edition could not read, and so did not hold against a statement.
+_LATER_UNITS = (
+    "$|us-dollar|u.s. dollar|dólar|dólares|dollari",
+    "jpy|円|日元",
+    "cny|rmb|renminbi|人民币",
+    "milliwatt",
+    "kbps|kilobit",
+    "mbps|megabit",
+    "gbps|gigabit",
+    f"{POINTS}|ppt|prozentpunkt|prozentpunkten|point de pourcentage|points de pourcentage"
+    "|puntos porcentuales|pontos percentuais|punti percentuali|procentpunt|procentpunten",
+    f"{BASIS_POINTS}|basis point|basis-point|basispunkte|basispunkten|points de base"
+    "|puntos básicos|pontos base|punti base|basispunten",
+    f"{CENTS}|us cent|¢",
+)
+_LATER_SCALES = {"tsd": 10**3, "md": 10**9, "mld": 10**9, "billones": 10**12}
+# A capital is all that tells these apart. In other cases they may be either.
+_BY_CASE = {
+    "mW": "milliwatt",
+    "MW": "mw",
+    **{f"{prefix}b": f"{prefix.lower()}bps" for prefix in "kKMG"},
+    **{f"{prefix}B{rate}": f"{prefix.lower()}b" for prefix in "kKMG" for rate in ("", "ps")},
+}
+_EITHER = {
+    "¥": ("jpy", "cny"),
+    "mw": ("mw", "milliwatt"),
+    **{f"{prefix}b": (f"{prefix}b", f"{prefix}bps") for prefix in "kmg"},
+}
 _SCALES = {
     100: "hundred",
     10**3: "k|thousand|tausend|mil|nghìn|ngàn|тыс|千|천",
@@ -119,17 +158,33 @@ _SIZES = {
 _UNITS = _names([*(s for units in _MEASURES.values() for _, s in units), *_CURRENCIES, *_OTHERS])
 _SCALE_OF = {word: scale for scale, words in _SCALES.items() for word in words.split("|")}
 
+FIRST_UNIT = _pattern([*(_UNITS.keys() - {"milliwatt"}), "pound", "¥"])
+FIRST_SCALE = _pattern(_SCALE_OF)
+_UNITS |= _names(_LATER_UNITS)
+_SCALE_OF |= _LATER_SCALES
+
 CURRENCIES = {spellings.split("|")[0] for spellings in _CURRENCIES}
-UNIT = _pattern([*_UNITS, "pound"])
+PERIODS = {unit for unit, (dimension, _) in _SIZES.items() if dimension == "time"}
+UNIT = _pattern([*_UNITS, "pound", "¥"])
 SCALE = _pattern(_SCALE_OF)
+UNIT_ALONE = re.compile(rf"(?:(?<![a-z'&])|(?![a-z]))(?:{UNIT})(?!&)", re.IGNORECASE)
 
 
-def units_named(spelling: str) -> tuple[str, ...]:
-    """The units that a spelling can mean."""
+def units_named(spelling: str, first_edition: bool = False) -> tuple[str, ...]:
+    """The units that a spelling can mean. To the first edition, case and yuan made no odds."""
     word = spelling.lower()
     if word.startswith("pound"):
         return ("lb", "£")
-    return (_UNITS.get(word) or _UNITS.get(word[:-1], word),)
+    if spelling in _BY_CASE and not first_edition:
+        return (_BY_CASE[spelling],)
+    unit = _UNITS.get(word) or _UNITS.get(word[:-1], word)
+    if first_edition:
+        return _EITHER["¥"] if unit in ("¥", *_EITHER["¥"]) else (unit,)
+    return _EITHER.get(word, (unit,))
+
+
+def units_in(text: str) -> set[str]:
+    return {unit for spelling in UNIT_ALONE.findall(text) for unit in units_named(spelling)}
 
 
 def scale_named(spelling: str) -> int:
@@ -137,11 +192,11 @@ def scale_named(spelling: str) -> int:
     return _SCALE_OF.get(word) or _SCALE_OF.get(word[:-1], 1)
 
 
-def factors(unit: str, other: str) -> tuple[float, ...]:
-    """The numbers that convert between two units; none if they do not convert."""
-    if {unit, other} == {"°c", "°f"}:
-        return (1.8, 5, 9, 32)
-    if unit == other or unit not in _SIZES or other not in _SIZES:
-        return ()
-    (dimension, size), (other_dimension, other_size) = _SIZES[unit], _SIZES[other]
-    return (size / other_size, other_size / size) if dimension == other_dimension else ()
+def conversions(unit: str) -> dict[str, float]:
+    """Each other unit of the same kind, with how many of it make one of this."""
+    dimension, size = _SIZES.get(unit, ("", 1))
+    return {
+        other: size / other_size
+        for other, (other_dimension, other_size) in _SIZES.items()
+        if other_dimension == dimension and other != unit
+    }

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from briefwire.checking.grounds import Ground
-from briefwire.checking.statements import faults
+from briefwire.checking.statements import cell_label, faults
 from briefwire.schemas.briefing import (
     Block,
     Briefing,
@@ -14,6 +14,7 @@ from briefwire.schemas.briefing import (
     Excerpt,
     Source,
     Statement,
+    Table,
     statement_ids,
 )
 
@@ -28,7 +29,9 @@ def verify(briefing: Briefing) -> list[str]:
         *_broken_blocks(briefing),
     ]
     # The file is anyone's, and these lines go to a terminal.
-    return ["".join(c if c.isprintable() else " " for c in failure) for failure in failures]
+    return [
+        "".join(c if c.isprintable() else " " for c in line) for line in dict.fromkeys(failures)
+    ]
 
 
 def standing(briefing: Briefing, source_id: str, current_text: str) -> dict[str, bool]:
@@ -80,32 +83,52 @@ def _false_quotes(briefing: Briefing) -> Iterator[str]:
             yield f"evidence {evidence.id}: there is no source {evidence.source}"
         elif not 0 <= start < end <= len(source.text) or source.text[start:end] != evidence.quote:
             yield f"evidence {evidence.id}: the quote is not the text at {start}-{end}"
+        elif not all(0 <= c.start < c.end <= len(source.text) for c in evidence.context):
+            yield f"evidence {evidence.id}: its context is not within the source's text"
 
 
 def _failed_statements(briefing: Briefing) -> Iterator[str]:
     sources = {source.id: source for source in briefing.sources}
     quotes = {evidence.id: evidence.quote for evidence in briefing.evidence}
     grounds = {
-        e.id: _ground(e, sources[e.source]) for e in briefing.evidence if e.source in sources
+        evidence.id: _ground(evidence, sources[evidence.source], briefing.edition)
+        for evidence in briefing.evidence
+        if evidence.source in sources
     }
+    labels = _cell_labels(briefing)
     for statement in briefing.statements:
-        for problem in _problems(statement, quotes, grounds, briefing.language):
-            yield f"statement {statement.id}: {problem}"
+        for label in labels.get(statement.id, [""]):
+            for problem in _problems(statement, quotes, grounds, briefing, label):
+                yield f"statement {statement.id}: {problem}"
 
 
-def _ground(evidence: Evidence, source: Source) -> Ground:
-    return Ground.around(
-        source.text,
-        evidence.start,
-        evidence.end,
-        title=source.title,
-        url=source.url,
-        published=source.published,
-    )
+def _cell_labels(briefing: Briefing) -> dict[str, list[str]]:
+    """By statement id. One that stands in several cells has to hold in each."""
+    labels: dict[str, list[str]] = {}
+    blocks = (block for section in briefing.sections for block in section.blocks)
+    for table in (b for b in blocks if isinstance(b, Table) and briefing.edition > 1):
+        for row in table.rows:
+            for column, cell in zip(table.columns, row.cells, strict=False):
+                for name in cell:
+                    labels.setdefault(name, []).append(cell_label(row.label, column))
+    return labels
+
+
+def _ground(evidence: Evidence, source: Source, edition: int) -> Ground:
+    quote = (source.text, evidence.start, evidence.end)
+    title, url, published = source.title, source.url, source.published
+    if edition == 1:
+        return Ground.around(*quote, title=title, url=url, published=published)
+    context = [(stretch.start, stretch.end) for stretch in evidence.context]
+    return Ground.of(*quote, context, title=title, url=url, published=published)
 
 
 def _problems(
-    statement: Statement, quotes: dict[str, str], grounds: dict[str, Ground], language: str
+    statement: Statement,
+    quotes: dict[str, str],
+    grounds: dict[str, Ground],
+    briefing: Briefing,
+    label: str,
 ) -> list[str]:
     if not statement.evidence:
         return ["it cites no evidence"]
@@ -113,7 +136,10 @@ def _problems(
         return [f"there is no evidence {cited}" for cited in missing]
     if statement.check != "quoted":
         cited = [grounds[name] for name in statement.evidence if name in grounds]
-        return faults(statement.text, cited, language, statement.working)
+        asked = briefing.topic if briefing.edition > 1 else ""
+        return faults(
+            statement.text, cited, briefing.language, statement.working, asked=asked, label=label
+        )
     if statement.working or statement.text not in (quotes[name] for name in statement.evidence):
         return ["it is marked as quoted, but is not the source's words"]
     return []
@@ -121,6 +147,9 @@ def _problems(
 
 def _broken_blocks(briefing: Briefing) -> Iterator[str]:
     checks = {statement.id: statement.check for statement in briefing.statements}
+    for name in briefing.answer:
+        if name not in checks:
+            yield f"the answer: there is no statement {name}"
     for section in briefing.sections:
         for block in section.blocks:
             for name in statement_ids(block):

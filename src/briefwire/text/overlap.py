@@ -22,6 +22,7 @@ _NEGATION = re.compile(
     r"|nunca|sin|não|sem|non|niet|geen|inte|không|chưa|tidak|не|нет|ні)\b"
     r"|n['’]t\b|[不没沒未无無않없]|ない|ません"
 )
+_BY = re.compile(r"\b(?:by|von|vom|durch|par|por|pel[oa]|da|dall?a?|door)\b(?! \W?\d)|被", re.I)
 _QUALIFIERS = word_set(
     "more less fewer most least before after above below may might could must only some all "
     "almost nearly rarely failed denied thousand million billion trillion"
@@ -33,6 +34,8 @@ class _Gist(NamedTuple):
     distinct: frozenset[str]
     decisive: tuple[tuple[str, ...], frozenset[str], int]
     """The figures, the qualifiers and the count of negations: any one can turn the sense."""
+    agents: frozenset[str]
+    """The first term after each "by", which is a stop word and yet says who did it."""
 
 
 def repeats(a: str, b: str) -> bool:
@@ -67,6 +70,7 @@ def _agree(a: _Gist, b: _Gist) -> bool:
         short.distinct <= long.distinct
         and short.decisive == long.decisive
         and len(short.distinct) >= _SHARED_TERMS * len(long.distinct)
+        and short.agents == long.agents & short.distinct
         and _in_same_order(short, long)
     )
 
@@ -74,8 +78,10 @@ def _agree(a: _Gist, b: _Gist) -> bool:
 def _in_same_order(short: _Gist, long: _Gist) -> bool:
     """But for a phrase moved from one end to the other: "A bought B" is not "B bought A"."""
     shared = (term for term in long.terms if term in short.distinct)
-    ours, theirs = " ".join(dict.fromkeys(short.terms)), " ".join(dict.fromkeys(shared))
-    return f" {ours} " in f" {theirs} {theirs} "
+    ours, theirs = list(dict.fromkeys(short.terms)), list(dict.fromkeys(shared))
+    moved = theirs.index(ours[0])
+    # Of two terms, to move one is to swap them: "A is in B" and "B is in A".
+    return ours == theirs[moved:] + theirs[:moved] and (not moved or len(ours) > 2)
 
 
 @lru_cache(maxsize=4096)
@@ -87,4 +93,5 @@ def _gist(text: str) -> _Gist:
     figures.sort(key=lambda figure: bool(_YEAR.fullmatch(figure)))
     negations = len(_NEGATION.findall(text.casefold()))
     decisive = (tuple(figures), _QUALIFIERS.intersection(words(text)), negations)
-    return _Gist(tuple(stems), frozenset(stems), decisive)
+    agents = frozenset(term for rest in _BY.split(text)[1:] for term in terms(rest)[:1])
+    return _Gist(tuple(stems), frozenset(stems), decisive, agents)
