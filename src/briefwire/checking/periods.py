@@ -9,7 +9,9 @@ from briefwire.schemas.page import CELL_SEPARATOR
 from briefwire.text.dates import take_dates
 
 # Whether "Q4" is the three months to June depends on the company, so it is the judge's.
-PART_OF_A_YEAR = re.compile(r"(?<![A-Za-z])(?:Q[1-4]|H[12])(?![\dA-EG-Za-z])|\b[1-4]Q(?![a-z])")
+PART_OF_A_YEAR = re.compile(
+    r"(?<![A-Za-z])(?:Q[1-4]|H[12])(?![\dA-EG-Za-z]|[.,]\d)|\b[1-4]Q(?![a-z])"
+)
 FISCAL = re.compile(r"\b(?:[FC]YE?|GJ)(?= ?'?\d)")
 
 _YEAR = (
@@ -23,8 +25,8 @@ _WHEN = (
     r"|geschäftsjahr|l'exercice|Q[1-4]|[A-Z][a-zä]{2,8}\.? \d\d?,|\d\d?\.? [A-Z][a-zä]{2,8})"
 )
 _JUST_AFTER = re.compile(
-    rf"\)?(?: \((?=[^():]*\))| (?:in|for|at|as of|as at|during|on|im|für|zum|en|em|nel) )(?:{_WHEN} ){{0,6}}"
-    rf"(?:[FC]Y ?'?|GJ ?)?{_YEAR}"
+    rf"\)?(?: \((?=[^():]*\))| (?:in|for|at|as of|as at|during|on|im|für|zum|en|em|nel) )"
+    rf"(?:{_WHEN} ){{0,6}}(?:[FC]Y ?'?|GJ ?)?{_YEAR}"
     r"(?:(?:,? and |, |[-–/]| und | to )(?:fiscal |FY ?)?\d{2,4}\b(?![.,]\d))*",
     re.IGNORECASE,
 )

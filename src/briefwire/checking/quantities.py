@@ -82,8 +82,9 @@ def combined(sign: str, left: Quantity, right: Quantity, spans: set[int], lax: b
             used = cited.constants | {abs(other.value)}
             ways += (replace(role, constants=used) for role in roles)
     is_literal = left.is_literal and right.is_literal
-    if not ways and lax and (left.is_cited or right.is_cited):
-        ways = [_of_both(sign, left, right)]
+    if lax and (left.is_cited or right.is_cited):
+        both = _of_both(sign, left, right)
+        ways.append(replace(both, scales=both.scales | left.scales | right.scales))
     if not ways and is_literal:
         return Quantity(value, exact, is_literal=True)
     if not ways:

@@ -30,7 +30,8 @@ _ROW_SCALE = re.compile(r" \| \((?=[^|]*[^\d,. %)])([^|\n]{1,140})\)$")
 _BEFORE_A_VALUE = re.compile(r"(?:US)?[-–+$€£¥₹( ]*")
 _AFTER_A_VALUE = re.compile(r"(?: ?\))?(?:\[\w+\])?")
 _ENDS_A_PLAIN_ROW = re.compile(r"(?:[ \t]++[-–$€£¥₹( ]*+\d[\d,.]*+(?<=\d)\)?%?)++\Z")
-_CURRENCY = re.compile(r"[$€£¥₹]|\b(?:dollar|euro|usd|eur|gbp|yen|jpy|yuan|rmb|cny)s?\b", re.I)
+_CURRENCY = re.compile(r"[$€£¥₹]|\b(?:dollar|euro|usd|eur|gbp)s?\b", re.IGNORECASE)
+_YEN_OR_YUAN = re.compile(r"\b(?:yen|jpy|yuan|rmb|cny)\b", re.IGNORECASE)
 _MAY_BE_EXCEPTED = re.compile(
     r"%|\bper\b|cents?\b|percent|\brat(?:e|io)\b|shares?\b|basic|diluted|\bpar\b|\b(?:eps|number|count|employees"
     r"|days|life|je)\b|\(years\)",
@@ -51,7 +52,8 @@ def _scale(word: str) -> int:
 
 def with_cells(figures: Sequence[Figure], text: str, first_edition: bool) -> Iterator[Figure]:
     """The figures, read as their tables say. A caption's scale holds for the lines below it."""
-    shown = {u for sign in _CURRENCY.findall(text) for u in units_named(sign, first_edition)}
+    signs = _CURRENCY.findall(text) + ([] if first_edition else _YEN_OR_YUAN.findall(text))
+    shown = {u for sign in signs for u in units_named(sign, first_edition)}
     waiting, caption, at = list(figures)[::-1], "", 0
     for line in text.split("\n"):
         found = []
