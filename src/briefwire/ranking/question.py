@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from operator import mul
 
 from briefwire.ranking import weights
 from briefwire.text.characters import UNSPACED
@@ -67,7 +66,9 @@ class Wanted:
             },
             pairs=tuple(dict.fromkeys(p for phrase in (asked, *others) for p in pairwise(phrase))),
             names=names,
-            subjects=tuple(frozenset(terms(name, language)) for name in subjects if language != "de"),
+            subjects=tuple(
+                frozenset(terms(name, language)) for name in subjects if language != "de"
+            ),
             figures=not _ASKS_NO_FIGURE.search(question),
         )
 
@@ -86,8 +87,10 @@ class Wanted:
 
     @cached_property
     def _whole(self) -> float:
-        shares = (weights.WITHIN_A_WORD if _UNSPACED.match(term) else 1 for term in self.own)
-        return sum(map(mul, self.own.values(), shares))
+        return sum(
+            weight * (weights.WITHIN_A_WORD if _UNSPACED.match(term) else 1)
+            for term, weight in self.own.items()
+        )
 
     def share_in(self, found: Container[str]) -> float:
         return self.share(sum(weight for term, weight in self.weights.items() if term in found))

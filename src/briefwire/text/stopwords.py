@@ -8,19 +8,19 @@ _WORDS = {
         such t than that the their theirs them then there these they this those through to too
         until very vs versus was we were what when where whether which while who whom whose why
         will with would you your yours""",
-    "de": """aber als am an auch auf aus bei bis da das dass dem den der des die diese diesem
-        diesen dieser dieses doch durch ein eine einem einen einer eines er es für gibt hat haben
-        hatte ich ihr ihre im in ist kann können man mit nach nicht noch nur oder sein seine sich
-        sie sind so um und uns vom von vor war waren warum was welche welchen welcher welches wenn
-        wer werden wie wir wird wo wurde wurden zu zum zur zwischen über denen deren dessen ihrem ihren
-        ihrer seinem seinen seiner viel viele wann welchem wem wen weshalb wessen wieso wodurch
-        wofür woher wohin womit worden""",
+    "de": """aber als am an auch auf aus bei bis da das dass dem den der des die diese diesem diesen
+        dieser dieses doch durch ein eine einem einen einer eines er es für gibt hat haben hatte ich
+        ihr ihre im in ist kann können man mit nach nicht noch nur oder sein seine sich sie sind so
+        um und uns vom von vor war waren warum was welche welchen welcher welches wenn wer werden
+        wie wir wird wo wurde wurden zu zum zur zwischen über denen deren dessen ihrem ihren ihrer
+        seinem seinen seiner viel viele wann welchem wem wen weshalb wessen wieso wodurch wofür
+        woher wohin womit worden""",
     "fr": """à au aux avec c ce ces cette comment d dans de des du elle elles en entre est et été
         être il ils j je l la le les leur leurs mais même n ne nous on ont ou où par pas plus pour
         pourquoi qu que quel quelle quelles quels qui s sa se ses son sont sur t un une vous y""",
-    "es": """a al como con cuál cuáles cuándo cuánto cómo de del dónde el ella en entre es esta
-        este esto está están fue ha han hay la las le lo los más no o para pero por que qué quién
-        se ser sin sobre son su sus también un una y cuánta cuántas cuántos era eran fueron había les
+    "es": """a al como con cuál cuáles cuándo cuánto cómo de del dónde el ella en entre es esta este
+        esto está están fue ha han hay la las le lo los más no o para pero por que qué quién se ser
+        sin sobre son su sus también un una y cuánta cuántas cuántos era eran fueron había les
         quiénes unas unos""",
     "pt": """a ao aos as com como da das de do dos e em entre essa esse esta este está foi há mais
         mas na nas no nos não o onde os ou para pela pelo por quais qual quando que quem se sem
