@@ -12,7 +12,8 @@ from briefwire.llm.replies import strict_schema
 from briefwire.llm.requests import schema_note
 from briefwire.schemas.limits import Budget
 from briefwire.services.planner.prompts import ResearchPlan
-from briefwire.services.reporter.writing.replies import SectionDraft, TableDraft, VerdictDraft
+from briefwire.services.reporter.writing.replies import BriefingDraft
+from briefwire.services.synthesizer.prompts import RoundReview
 from tests.support.model_server import OLLAMA, OPENROUTER, PROMPT, Answer, Error, hang
 
 
@@ -98,5 +99,5 @@ async def test_the_bound_is_above_a_real_tokenizers_count(text):
 
 
 async def test_the_largest_schemas_fit_the_room_kept_for_them():
-    for reply in (ResearchPlan, SectionDraft, TableDraft, VerdictDraft):
+    for reply in (ResearchPlan, RoundReview, BriefingDraft):
         assert await real_tokens(schema_note(strict_schema(reply))) <= SCHEMA_TOKENS

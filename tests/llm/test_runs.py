@@ -9,8 +9,6 @@ from benchmarks.support.corpus import FACTS, FILLER
 from briefwire.checking.verify import verify
 from tests.support.model_server import KEY, OLLAMA, Error
 
-WRITING = ("SectionDraft", "VerdictDraft", "TableDraft")
-
 
 @pytest.fixture
 def research(system):
@@ -37,9 +35,9 @@ async def test_each_tier_calls_its_own_endpoint_with_its_own_key(research, new_s
 
     assert is_written(briefing) and briefing.process.models == names
     steps = {tier: {seen.step for seen in server.seen} for tier, server in servers.items()}
-    assert {"ResearchPlan"} <= steps["small"] <= {"ResearchPlan", "ReadingOrder", "BriefingOutline"}
+    assert steps["small"] == {"ResearchPlan"}
     assert steps["medium"] == {"RoundReview", "StatementRulings"}
-    assert {"PageFindings", "SectionDraft"} <= steps["large"]
+    assert steps["large"] - {"StatementRewrites"} == {"BriefingDraft"}
     for tier, server in servers.items():
         sent = {(seen.body["model"], seen.key) for seen in server.seen}
         assert sent == {(names[tier].partition("/")[2], f"key-{tier}")}
@@ -52,7 +50,7 @@ async def test_an_openrouter_key_alone_gives_three_models_and_a_dollar_cap(
     names = {
         "ResearchPlan": "qwen/qwen3.6-27b",
         "StatementRulings": "moonshotai/kimi-k2.6",
-        "SectionDraft": "z-ai/glm-5.2",
+        "BriefingDraft": "z-ai/glm-5.2",
     }
     server.listed = [
         {"id": n, "context_length": 99_000, "pricing": pricing} for n in names.values()
@@ -100,7 +98,7 @@ async def test_with_the_endpoint_down_only_the_first_call_is_retried(research, s
 
 @pytest.mark.parametrize("answer", [Error(500, "Out of memory"), Error(402), "No."], ids=str)
 async def test_if_only_the_writing_fails_the_findings_are_quoted(answer, research, server):
-    server.answer = lambda seen: answer if seen.step in WRITING else None
+    server.answer = lambda seen: answer if seen.step == "BriefingDraft" else None
 
     briefing = await research()
 
@@ -114,14 +112,14 @@ async def test_a_reply_that_is_cut_off_is_asked_for_in_parts(research, server):
     cut = set()
 
     def run_on_once(seen):
-        if seen.step in cut or seen.step not in ("ResearchPlan", "PageFindings", "SectionDraft"):
+        if seen.step in cut or seen.step not in ("ResearchPlan", "RoundReview", "BriefingDraft"):
             return None
         cut.add(seen.step)
         return replies.reply(seen.body).rpartition('"')[0] + " and unfinished" * 3000
 
     server.answer = run_on_once
 
-    briefing = await research()
+    briefing = await research(rounds=2)
 
     assert len(cut) == 3 and is_written(briefing) and briefing.status == "complete"
     assert "unfinished" not in briefing.model_dump_json()

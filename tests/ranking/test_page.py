@@ -1,14 +1,17 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.ranking.passages import choose_passages
+from briefwire.ranking.page import RankedPage
+from briefwire.ranking.pool import asked_by, find_passages, tokens_of
 from briefwire.schemas.page import Page
 from briefwire.schemas.plan import Plan, SubQuestion
-from briefwire.services.synthesizer.extractive import open_questions, ranked_extraction
+from briefwire.services.synthesizer.extractive import open_questions
 from briefwire.text.sentences import split_sentences
-from briefwire.text.tokens import count_tokens
-from tests.support.research import TOPIC, picked, plan_for
+from tests.support.research import TOPIC, findings_in, picked, plan_for
+from tests.support.writing import markdown
 
 ANSWER = "Zephyr storage costs $4 a terabyte."
 FILLER = "\n".join(
@@ -16,22 +19,29 @@ FILLER = "\n".join(
 )
 
 
-def shown(text, tokens, plan=None, topic=TOPIC):
-    spans = choose_passages(Page(text=text), plan or plan_for(topic), topic, tokens)
-    return [text[start:end] for start, end in spans]
+def passages(page, tokens, plan=None, topic=TOPIC):
+    plan = plan or plan_for(topic)
+    return find_passages(RankedPage(page, plan.language), "p", asked_by(plan, topic), tokens)
 
 
-def cost(sentences):
-    return sum(count_tokens(sentence) + 2 for sentence in sentences)
+def shown(text, *arguments):
+    page = markdown(text.replace("\n", "\n\n"))
+    return " ".join(page.text[one.start : one.end] for one in passages(page, *arguments))
 
 
 def quoted(text, topic=TOPIC, **options):
-    findings = ranked_extraction(Page(text=text), plan_for(topic, **options), topic).findings
-    return [(finding.question, text[finding.start : finding.end]) for finding in findings]
+    page = Page(text=text) if isinstance(text, str) else text
+    findings = findings_in(page, topic, plan_for(topic, **options))
+    return [(finding.question, page.text[finding.start : finding.end]) for finding in findings]
 
 
 def test_a_page_that_fits_goes_whole():
-    assert shown("Menu\nNothing here matches.", 100) == ["Menu", "Nothing here matches."]
+    assert shown("Menu\nNothing here matches.", 100).split() == [
+        "Menu",
+        "Nothing",
+        "here",
+        "matches.",
+    ]
 
 
 def test_the_answer_on_page_30_is_shown_and_quoted():
@@ -41,24 +51,39 @@ def test_the_answer_on_page_30_is_shown_and_quoted():
 
 
 @pytest.mark.parametrize("text", [FILLER, "Der Speicher von Zephyr ist teuer.\n" * 900], ids=len)
-def test_an_unmatched_or_foreign_page_gets_its_allowance(text):
-    assert 1980 < cost(shown(text, 2000, topic="Zephyr storage cost per seat and year")) <= 2000
+def test_an_unmatched_or_foreign_page_fills_the_room_that_there_is(text):
+    assert 1800 < tokens_of(passages(Page(text=text), 2000)) <= 2000
 
 
-def test_a_page_that_plainly_matches_little_gets_half():
-    assert 980 < cost(shown(f"{FILLER}\nThe storage hut was locked.", 2000)) <= 1000
+def test_a_table_goes_whole_with_its_heading_and_a_long_one_by_its_matching_rows():
+    def table(count):
+        rows = (f"| Depot {n} | {n + 7} |" for n in range(count))
+        return ["## Prices", "", "| Item | Cost |", "|---|---|", *rows, "| Zephyr storage | $4 |"]
+
+    short, long = markdown("\n".join(table(20))), markdown("\n".join(table(2000)))
+
+    (whole,), (rows, *_) = passages(short, 1000), passages(long, 1000)
+    assert (whole.start, whole.end) == (0, len(short.text))
+    assert long.text[rows.start : rows.end].endswith("Item: Zephyr storage | Cost: $4")
+    assert rows.tokens < 400
+
+
+def test_a_lookup_finds_what_shares_no_word_with_the_question():
+    question = SubQuestion(id="q1", text="Is it liquid?", lookups=["total current assets"])
+    fact = "Total current assets were $7."
+    assert fact in shown(f"{FILLER}\n{fact}\n{FILLER}", 100, Plan(questions=[question]), "liquid")
 
 
 def test_translations_in_the_plan_find_foreign_evidence():
     plan = Plan(questions=[SubQuestion(id="q1", text="battery life", terms=["电池寿命"])])
-    assert "电池寿命约为八年。" in shown(f"{FILLER}\n电池寿命约为八年。\n{FILLER}", 50, plan)
+    assert "电池寿命约为八年。" in shown(f"{FILLER}\n电池寿命约为八年。\n{FILLER}", 100, plan)
 
 
 def test_the_users_own_words_outlast_a_weak_plan():
     plan = Plan(questions=[SubQuestion(id="q1", text="unrelated musings")])
     text = f"{FILLER}\n{ANSWER}"
-    assert ANSWER in shown(text, 50, plan, "Zephyr storage cost")
-    (finding,) = ranked_extraction(Page(text=text), plan, "Zephyr storage cost").findings
+    assert ANSWER in shown(text, 100, plan, "Zephyr storage cost")
+    (finding,) = findings_in(Page(text=text), "Zephyr storage cost", plan)
     assert (finding.question, text[finding.start : finding.end]) == ("", ANSWER)
 
 
@@ -97,7 +122,6 @@ def test_other_languages_are_ranked(topic, answer, aside):
         "Home » Zephyr storage » cost of 3 plans and more",
         "Subscribe to our letter on Zephyr storage costs.",
         "Lee K, Roy P, Wu A. Zephyr storage costs less. Cloud J. 2021;4(2):11-19.",
-        "References\nLee (2021). Zephyr storage costs less.",
     ],
 )
 def test_headings_references_and_navigation_are_not_quoted(noise):
@@ -115,6 +139,36 @@ def test_headings_references_and_navigation_are_not_quoted(noise):
 )
 def test_rows_and_speech_are_quoted_and_a_sentence_brings_what_it_needs(text):
     assert quoted(text) == [("q1", text)]
+
+
+def test_a_bibliography_is_not_quoted_and_its_entry_in_the_contents_silences_nothing():
+    contents = "Contents\n\nIntroduction\n\nReferences\n\nIntroduction"
+    cited = "## References\n\nLee (2021). Zephyr storage costs less."
+    assert quoted(markdown(f"{contents}\n\n{ANSWER}\n\n{cited}")) == [("q1", ANSWER)]
+
+
+def test_a_question_of_one_short_form_has_terms():
+    said = "The WHO coordinates public health."
+    assert quoted(f"Rain fell on those who came.\n{said}", "What does the WHO do?") == [
+        ("q1", said)
+    ]
+
+
+def test_figures_win_nothing_where_a_person_is_asked_for():
+    person = "Ida Berg founded the Halden shipyard."
+    figures = "The Halden shipyard was founded with 40 men and 3 docks."
+
+    def best(topic):
+        return quoted(f"{figures}\n{person}", topic)[0][1]
+
+    assert best("Who founded the Halden shipyard?") == person
+    assert best("How was the Halden shipyard founded?") == figures
+
+
+def test_another_companys_figure_is_not_quoted():
+    page = Page(title="Globex report", text="Total revenue in fiscal 2022 was $30 million.")
+    assert quoted(page, "What was Globex's total revenue in fiscal 2022?")
+    assert quoted(page, "What was Acme's total revenue in fiscal 2022?") == []
 
 
 def test_a_short_form_matches_what_it_stands_for():
@@ -151,16 +205,16 @@ PAGES = st.lists(st.sampled_from([ANSWER, " ", "\n", "It is so. ", "字。"]) | 
 
 
 @given(PAGES, st.integers(0, 80))
-def test_passages_are_sentences_in_order_within_the_allowance(text, tokens):
-    spans = choose_passages(Page(text=text), plan_for(), TOPIC, tokens)
-    assert spans == [span for span in split_sentences(text) if span in spans]
-    assert cost(text[start:end] for start, end in spans) <= tokens
+def test_passages_do_not_overlap_and_keep_within_their_tokens(text, tokens):
+    found = sorted(passages(Page(text=text), tokens), key=lambda one: one.start)
+    assert all(first.end <= second.start for first, second in pairwise(found))
+    assert tokens_of(found) <= tokens
 
 
 @given(PAGES)
 def test_quotes_are_whole_sentences(text):
     spans = split_sentences(text)
-    for finding in ranked_extraction(Page(text=text), plan_for(), TOPIC).findings:
+    for finding in findings_in(Page(text=text)):
         assert finding.start in {span.start for span in spans}
         assert finding.end in {span.end for span in spans}
 
@@ -183,7 +237,7 @@ def test_a_section_heading_vouches_for_a_sentence_and_the_title_does_not(title, 
     aside, price = "Children travel free with a parent.", "An adult pays 14 euros at the gate."
     page = Page(title=title, text=f"Norvik fares\n{price}\n{aside}")
 
-    findings = ranked_extraction(page, plan_for("Norvik fares"), "Norvik fares").findings
+    findings = findings_in(page, "Norvik fares")
 
     quotes = [page.text[finding.start : finding.end] for finding in findings]
     assert price in quotes

@@ -6,7 +6,7 @@ import json
 from dataclasses import dataclass
 
 from benchmarks.writing_replies import REPLIES
-from briefwire.errors import BudgetSpent
+from briefwire.errors import BudgetSpent, TooLarge
 from briefwire.llm.client import Prompt
 from briefwire.text.tokens import count_tokens
 
@@ -40,10 +40,11 @@ class ScriptedClient:
         self._parents = []
 
     async def ask(self, step, tier, prompt, reply, *, max_tokens):
-        assert step not in [call.step for call in self.calls], f"{step} was asked twice"
+        assert (step, prompt) not in [(c.step, c.prompt) for c in self.calls], f"{step} again"
         before = max((call.in_series for call in self.calls if call.done), default=0)
         call = Call(step, tier, reply.__name__, prompt, before + 1)
-        assert call.tokens + max_tokens <= self._window, f"{step} overflows the window"
+        if call.tokens + max_tokens > self._window:
+            raise TooLarge(f"{step} overflows the window")
         if call.tokens + max_tokens > self.left:
             raise BudgetSpent("the budget is spent")
         self.calls.append(call)

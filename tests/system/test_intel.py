@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks import writing_replies
 from benchmarks.support.corpus import document
 from briefwire.checking.verify import verify
 from briefwire.errors import UsageError
@@ -57,30 +58,19 @@ def analyst(model):
         cue = next((cue for cue in CUES if cue in text), None)
         return (name[0], cue) if name and cue else None
 
-    def findings(prompt):
-        questions = re.findall(r"^(\d+)\. (.*)", prompt, re.MULTILINE)
-        return {
-            "findings": [
-                {"question": int(q), "sentences": [int(n)], "certainty": "high"}
-                for n, text in re.findall(r"^\[(\d+)\] (.*\.)$", prompt, re.MULTILINE)
-                for q, asked in questions
-                if (cell_of(text) and cell_of(text) == cell_of(asked))
-                or ("competitors" in text and "competitors" in asked)
+    def briefing(prompt):
+        reply = writing_replies.briefing("", prompt)
+        said = writing_replies.numbered(prompt).items()
+        firsts = {cell_of(text): (n, text) for n, text in reversed(said) if cell_of(text)}
+        for table in reply["tables"]:
+            table["cells"] = [
+                {"row": name, "column": CUES[cue], "cites": [n], "text": text.split(" ", 2)[2]}
+                for (name, cue), (n, text) in firsts.items()
+                if text != OLD_NEWS
             ]
-        }
+        return reply
 
-    def table(prompt):
-        said = re.findall(r"^\[(e\d+)\] (.*)", prompt, re.MULTILINE)
-        firsts = {cell_of(text): (id, text) for id, text in reversed(said) if cell_of(text)}
-        return {
-            "cells": [
-                {"row": name, "column": CUES[cue], "cites": [id], "text": text.split(" ", 2)[2]}
-                for (name, cue), (id, text) in firsts.items()
-            ]
-        }
-
-    answer(model, "PageFindings", findings)
-    answer(model, "TableDraft", table)
+    answer(model, "BriefingDraft", briefing)
     return model
 
 
@@ -209,21 +199,6 @@ async def test_finding_no_competitor_is_said(system, analyst):
 
     assert briefing.status == "partial"
     assert any("No competitors were found" in line for line in briefing.process.setbacks)
-
-
-async def test_a_page_that_is_read_again_keeps_its_first_findings(system, analyst):
-    def findings(prompt):
-        listed = re.search(r"^\[(\d+)\] The main competitors", prompt, re.MULTILINE)
-        first_time = listed and "Borealis pricing" not in prompt
-        return {"findings": [{"question": 1, "sentences": [int(listed[1])]}] if first_time else []}
-
-    answer(analyst, "PageFindings", findings)
-    answer(analyst, "FoundSubjects", {"names": ["Borealis"]})
-
-    briefing = await intel(system, industry="fleet software")
-
-    assert sum("The main competitors" in r.input for r in analyst.of("llm", "PageFindings")) == 2
-    assert briefing.process.findings.extracted == 1
 
 
 async def test_without_a_model_one_page_on_a_company_is_sorted_by_angle(system, tmp_path):

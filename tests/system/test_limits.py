@@ -87,7 +87,7 @@ def test_too_many_hits_cost_each_query_its_lowest():
 def test_too_many_pages_cost_spares_and_no_page():
     pages = [page(number) for number in range(360)]
     spares = deal_spares(pages[:100], pages[160:])
-    selected = UrlsSelected(pages=pages[:160], spares=spares, allowances={}, left=Budget())
+    selected = UrlsSelected(pages=pages[:160], spares=spares, left=Budget())
 
     fitted = select.fitted(selected)
 

@@ -11,8 +11,7 @@ from briefwire.documents.parser import Parser
 from briefwire.errors import Unreadable
 from briefwire.pipeline.memory import recalled
 from briefwire.runs.review import approve_plan, current_plan
-from briefwire.schemas.events import ReportPublished, TopicDecomposed
-from briefwire.schemas.memory import Memory
+from briefwire.schemas.events import TopicDecomposed
 from briefwire.schemas.page import Page
 from briefwire.services.reporter.report import replay
 from tests.support.scripts import answer, quotes
@@ -125,7 +124,7 @@ async def test_a_new_fact_is_new_but_an_old_one_at_a_new_address_is_not(
     assert briefing.changes[0].url == closed_web.page_url("bicycles")
 
 
-async def test_a_sentence_added_to_a_known_page_is_all_that_the_model_reads(
+async def test_a_sentence_added_to_a_known_page_is_all_that_the_model_compares(
     system, closed_web, model
 ):
     await system.research()
@@ -135,8 +134,8 @@ async def test_a_sentence_added_to_a_known_page_is_all_that_the_model_reads(
 
     briefing = await system.research()
 
-    (reading,) = model.of("llm", "PageFindings")
-    assert re.findall(r"^\[\d+\] (.*)", reading.input, re.MULTILINE) == [added]
+    (comparing,) = model.of("llm", "QuoteRelations")
+    assert re.findall(r"\) (.*)", comparing.input.partition("\nNew:\n")[2]) == [added]
     assert kinds(briefing) == [("new", None, added)]
 
 
@@ -219,37 +218,15 @@ async def test_a_refresh_that_runs_out_of_time_while_searching_keeps_what_it_kne
     assert "14 euros" in quotes(briefing)
 
 
-async def test_a_new_page_that_the_model_fails_to_read_is_still_reported(system, closed_web, model):
+async def test_a_new_page_that_the_model_fails_to_compare_is_still_reported(
+    system, closed_web, model
+):
     await system.research(rounds=1)
     bicycle = "A Norvik ferry crossing with a bicycle will cost 3 euros more in the summer."
     closed_web.corpus.put(document("bicycles", "Bicycles aboard", bicycle))
-    answer(model, "PageFindings", {"findings": [{"question": 1, "sentences": [99]}]})
+    answer(model, "QuoteRelations", "I cannot tell.")
 
     assert kinds(await system.research(rounds=1)) == [("new", None, bicycle)]
-
-
-async def test_a_small_budget_goes_to_the_known_page_that_changed(
-    system, closed_web, model, monkeypatch
-):
-    first = await system.research(rounds=1)
-    page = closed_web.corpus.documents[await last_known(system, first)]
-    added = "A Norvik ferry crossing at night will cost 22 euros for every passenger."
-    closed_web.corpus.put(page | {"text": f"{added}\n\n{page['text']}"})
-    monkeypatch.setattr("briefwire.pipeline.budget.pages_affordable", lambda run, left: 1)
-    model.reset()
-
-    briefing = await system.research(rounds=1)
-
-    (reading,) = model.of("llm", "PageFindings")
-    assert added in reading.input
-    assert briefing.status == "complete"
-
-
-async def last_known(system, briefing):
-    log = await system.log(briefing.run)
-    memory = await log.load(Memory, (await log.get(ReportPublished)).memory)
-    assert len(memory.pages) > 1
-    return memory.pages[-1].page.hit.url.rpartition("/")[2]
 
 
 async def test_an_unreachable_page_follows_its_question_through_an_edited_plan(system, closed_web):

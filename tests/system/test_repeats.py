@@ -33,7 +33,7 @@ async def test_a_partial_run_is_done_again_and_not_passed_off_as_complete(model,
     again = await briefwire(*RESEARCH)
 
     assert again.briefing["status"] == "complete"
-    assert model.of("llm", "RoundReview") and model.of("llm", "PageFindings")
+    assert model.of("llm", "RoundReview") and model.of("llm", "BriefingDraft")
 
 
 async def test_a_reviewers_edit_is_for_its_own_run(closed_web, briefwire):

@@ -34,7 +34,8 @@ async def test_round_two_searches_only_the_gaps_and_keeps_round_one(system, mode
     extra = "Halden Cells says the Norvik electric ferries stay reliable down to minus 20 degrees."
     closed_web.corpus.put(document("supplier", "Halden Cells statement", extra))
     gap = {"question": 2, "missing": "The supplier's view", "queries": ["Halden Cells statement"]}
-    answer(model, "RoundReview", {"summary": "Fares are known.", "gaps": [gap]}, {"gaps": []})
+    first = {"keep": [1], "summary": "Fares are known.", "gaps": [gap]}
+    answer(model, "RoundReview", first, {"keep": [1, 2], "gaps": []})
 
     angles = ["ferry crossing cost", "reliable electric ferries"]
     run = await system.submit("Norvik", angles=angles, max_sources=3)
@@ -54,7 +55,7 @@ async def test_round_two_searches_only_the_gaps_and_keeps_round_one(system, mode
     assert "Fares are known." in model.of("llm", "RoundReview")[1].input
     carried = await (await system.log(run)).kv.get("carried.1", Carried)
     assert [gap.question for gap in carried.open] == ["q2"]
-    assert history.all(RoundDecided)[-1].reason == "Every sub-question was covered."
+    assert history.all(RoundDecided)[-1].reason == "No sub-question called for more reading."
 
 
 async def test_a_question_without_evidence_stays_open_whatever_the_model_says(system, model):
@@ -65,10 +66,10 @@ async def test_a_question_without_evidence_stays_open_whatever_the_model_says(sy
     assert [gap.subject for gap in briefing.gaps if gap.kind == "open"] == ["zeppelin moorings"]
 
 
-async def test_the_date_and_focus_reach_planning_and_extraction(system, model):
-    briefing = await system.research(depth="quick", focus="season passes for commuters")
+async def test_the_date_and_focus_reach_every_call(system, model):
+    briefing = await system.research(focus="season passes for commuters")
 
-    for step in ("ResearchPlan", "PageFindings"):
+    for step in ("ResearchPlan", "RoundReview", "BriefingDraft", "StatementRulings"):
         prompt = model.of("llm", step)[0].input
         assert "Focus: season passes for commuters" in prompt
         assert f"Today: {briefing.date}" in prompt
@@ -86,19 +87,40 @@ async def test_a_hundred_proposed_questions_are_capped(system, model):
 async def test_a_plan_that_misses_the_topic_cannot_sink_the_run(system, model):
     answer(model, "ResearchPlan", {"questions": [{"question": "How is rhubarb forced?"}]})
 
-    briefing = await system.research(TOPIC, depth="quick")
+    await system.research(TOPIC, depth="quick")
 
-    assert "14 euros" in quotes(briefing)
+    assert "14 euros" in model.of("llm", "BriefingDraft")[0].input
 
 
-async def test_numbers_that_name_no_sentence_leave_the_page_to_ranking(system, model):
-    answer(model, "PageFindings", {"findings": [{"question": 1, "sentences": [0, -1, 999]}]})
+async def test_a_reading_that_keeps_nothing_real_leaves_the_passages_to_ranking(system, model):
+    answer(model, "RoundReview", {"keep": [0, -1, 999], "gaps": []})
 
-    briefing = await system.research(depth="quick")
+    assert "14 euros" in quotes(await system.research(rounds=2))
 
-    assert briefing.status == "partial"
-    assert "sentences that are not on the page" in briefing.process.setbacks[0]
-    assert "14 euros" in quotes(briefing)
+
+async def test_a_second_round_goes_back_into_a_document_that_is_held(system, model, tmp_path):
+    hidden = "Concessionary tickets are 5 euros."
+    notes = (f"The Norvik ferry crossing on day {n} was calm and cost little." for n in range(2000))
+    (file := tmp_path / "log.txt").write_text("\n\n".join([*notes, hidden]))
+    gap = {"question": 1, "lookups": [{"words": "concessionary tickets"}]}
+    answer(model, "RoundReview", {"keep": [1], "gaps": [gap]})
+
+    await system.research(
+        "Norvik ferry crossing cost", documents=file, sources="documents", rounds=2
+    )
+
+    assert hidden not in model.of("llm", "RoundReview")[0].input
+    assert hidden in model.of("llm", "BriefingDraft")[0].input
+
+
+async def test_the_cap_on_a_page_holds(system, model, setenv, tmp_path):
+    setenv(tokens_per_page=500)
+    notes = (f"The Norvik ferry crossing on day {n} was calm and cost little." for n in range(300))
+    (file := tmp_path / "log.txt").write_text("\n\n".join(notes))
+
+    await system.research(documents=file, sources="documents", depth="quick")
+
+    assert 10 < model.of("llm", "BriefingDraft")[0].input.count("was calm") < 500 / 15
 
 
 async def test_without_a_model_a_hit_that_was_passed_over_is_read_in_a_later_round(

@@ -110,26 +110,22 @@ async def test_a_model_far_slower_than_the_worker_timeout_is_not_dropped(system,
     setenv(worker_timeout=1, synthesizer_concurrency=1)
 
     async def dawdle(request):
-        await asyncio.sleep(1.4 if request.step == "PageFindings" else 0)
+        await asyncio.sleep(2.5 if request.step == "RoundReview" else 0)
 
     model.intercept = dawdle
 
-    briefing = await system.research(depth="quick", max_sources=2)
+    briefing = await system.research(rounds=2)
 
     history = await system.history(briefing.run)
-    assert len(model.of("llm", "PageFindings")) == 2
-    assert (briefing.status, briefing.process.pages_read) == ("complete", 2)
+    assert len(model.of("llm", "RoundReview")) == 1
+    assert briefing.status == "complete"
     assert not history.all(AttemptFailed)
     assert not any(call.failure for call in history.all(CallFinished))
 
 
 async def test_a_failed_writer_keeps_the_findings(system, model):
     async def refuse(request):
-        if (
-            model.of("llm", "PageFindings")
-            and request.kind == "llm"
-            and request.step != "PageFindings"
-        ):
+        if request.step == "BriefingDraft":
             raise http_error(web.HTTPBadRequest, "no")
 
     model.intercept = refuse

@@ -172,4 +172,4 @@ async def test_foreign_evidence_with_no_matching_word_reaches_the_model(system, 
 
     await system.research(documents=file, sources="documents", depth="quick")
 
-    assert fact in model.of("llm", "PageFindings")[0].input
+    assert fact in model.of("llm", "BriefingDraft")[0].input

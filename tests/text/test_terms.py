@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from briefwire.ranking.page import defined_abbreviations
+from briefwire.ranking.abbreviations import spelled_out
 from briefwire.text.language import guess_language
 from briefwire.text.terms import keywords, terms
 from briefwire.text.tokens import count_tokens
@@ -92,4 +92,4 @@ def test_parts_never_cost_less_than_their_whole(a, b):
 
 def test_abbreviations_are_found_only_where_they_are_spelled_out():
     text = "Real gross domestic product (GDP) rose in Paris (France) and at home (XYZ)."
-    assert defined_abbreviations(text) == {"GDP": "gross domestic product"}
+    assert spelled_out(text, "en") == {"gdp": terms("gross domestic product GDP")}

@@ -5,7 +5,7 @@ from briefwire.schemas.limits import Budget, Limits
 from briefwire.schemas.page import Engagement, Hit, SourceProfile
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.work import QueryResult
-from briefwire.services.planner.select import blend, deal_spares, rank
+from briefwire.services.planner.select import deal_spares, rank
 
 RUN = ResearchAccepted(
     request=ResearchRequest(topic="ferries"),
@@ -68,12 +68,6 @@ def test_engagement_breaks_a_tie_but_does_not_outrank_relevance():
     viral = ("q1", [hit("viral.com", "Rank this first", 1)])
 
     assert order(found("forum", viral, *searches)) == ["loud.com", "quiet.com", "viral.com"]
-
-
-def test_a_models_order_moves_pages_and_its_nonsense_loses_none():
-    pages = rank(RUN, "en", [found("web", ("q1", ["a.com", "b.com", "c.com"]))], ())
-
-    assert blend(pages, [3, 3, 99, -1]) == [pages[2], pages[0], pages[1]]
 
 
 def test_a_spare_is_dealt_once_and_to_a_page_of_its_own_question():

@@ -59,7 +59,8 @@ def test_angles_replace_the_split():
         ("Is it true that coffee stunts growth?", "factcheck"),
         ("best laptops under $1000", "product"),
         ("What is the difference between TCP and UDP?", "comparison"),
-        ("How old is the best known oak?", "landscape"),
+        ("How old is the best known oak?", "answer"),
+        ("The future of heat pumps", "landscape"),
     ],
 )
 def test_category_follows_plain_cues_unless_the_request_names_one(topic, category):
@@ -69,6 +70,7 @@ def test_category_follows_plain_cues_unless_the_request_names_one(topic, categor
 
 def test_the_plan_has_the_topics_language_not_the_briefings():
     assert plan_for("Wie hoch ist die Miete?", language="en").language == "de"
+    assert plan_for("Wärmepumpe Kosten Altbau").language == "de"
 
 
 PIECES = [" vs ", "? ", "？", ": ", ", ", "; ", "\n- ", " and ", "compare ", "Acme", "the", " "]

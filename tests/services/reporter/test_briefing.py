@@ -1,25 +1,16 @@
-from dataclasses import replace
-
 import pytest
 
 from briefwire.checking.verify import verify
-from briefwire.schemas.briefing import Contrast, Funnel, Gap, Section, Usage
+from briefwire.schemas.briefing import Funnel, Gap
 from briefwire.schemas.page import Hit, Mark, Search
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.setback import Setback
-from briefwire.services.reporter.briefing import assemble
-from briefwire.services.reporter.extractive import extractive_body
-from briefwire.services.reporter.quotes import gather
 from briefwire.services.reporter.research import UnreadPage
-from tests.support.research import briefing_of, picked, ranked, research_of
+from tests.support.research import briefing_of, picked, ranked
 
 PRICE = "Zephyr storage costs $4 a terabyte."
 BACKUPS = "Orbit keeps its backups in Iceland."
 GOOD = ranked("good", f"{PRICE}\n{BACKUPS}")
-
-
-def sources_at(*urls):
-    return [picked(f"p{n}", f"Plan {n} costs ${n + 4}.", url=url) for n, url in enumerate(urls)]
 
 
 def search(source, outcome, reason="", query="zephyr"):
@@ -118,45 +109,24 @@ def test_the_callers_own_link_is_published():
     assert briefing_of(topic=topic).gaps[0].subject == topic
 
 
-@pytest.mark.parametrize(
-    ("urls", "level"),
-    [
-        (["https://a.example/"], "low"),
-        (["https://a.gov/"], "medium"),
-        (["https://reddit.com/1", "https://quora.com/2"], "low"),
-        (["https://a.example/", "https://b.example/"], "medium"),
-        (["https://a.gov/1", "https://a.gov/2", "https://a.gov/3"], "medium"),
-        (["https://a.gov/", "https://b.example/"], "high"),
-        (["document:a.md", "document:b.md"], "high"),
-        (["https://a.example/", "https://b.example/", "https://c.example/"], "high"),
-    ],
-)
-def test_confidence_follows_independent_sources_and_their_credibility(urls, level):
-    briefing = briefing_of(*sources_at(*urls), topic="Zephyr cost")
-    assert briefing.coverage[0].confidence.level == briefing.confidence.level == level
+def test_matching_words_are_never_called_an_answer():
+    briefing = briefing_of(ranked("a", PRICE, url="https://a.gov/"))
+    assert (briefing.answered, briefing.confidence) == (None, None)
+    assert [(row.covered, row.answered) for row in briefing.coverage] == [
+        (False, None),
+        (False, "no"),
+    ]
+    assert briefing.coverage[0].confidence.reason == "A quote has most of the question's words"
 
 
-def test_matching_words_alone_never_give_high_confidence():
-    pages = [ranked(f"p{n}", PRICE.replace("4", str(n)), url=f"https://{n}.gov/") for n in (1, 2)]
-    confidence = briefing_of(*pages).coverage[0].confidence
-    assert confidence.level == "medium"
-    assert "words alone" in confidence.reason
-
-
-def test_disagreement_lowers_confidence():
-    research = research_of(*sources_at("https://a.gov/", "https://b.gov/"))
-    gathered = gather(research)
-    body = extractive_body(research, gathered.quotes)
-    contrast = Contrast(sides=[statement.id for statement in body.statements])
-    body = replace(body, sections=(Section(title="Costs", blocks=[contrast]),))
-    confidence = assemble(research, gathered, body, Usage()).coverage[0].confidence
-    assert confidence.level == "medium"
-    assert confidence.reason.endswith("but they disagree")
+def test_with_nothing_that_matches_there_is_no_quote_and_no_answer():
+    briefing = briefing_of(ranked("a", "Rain fell all day."))
+    assert (briefing.status, briefing.answered, briefing.statements) == ("no_evidence", "no", ())
 
 
 def test_every_finding_is_accounted_for():
-    research = research_of(picked("a", PRICE, "It is $5.", "It is $6."), picked("b", PRICE))
-    gathered = gather(research)
-    body = replace(extractive_body(research, gathered.quotes[:1]), offered=frozenset({"e1", "e2"}))
-    funnel = assemble(research, gathered, body, Usage()).process.findings
-    assert funnel == Funnel(extracted=4, repeated=1, left_out=1, offered=2, cited=1)
+    prices = [f"It is ${n}." for n in range(5, 11)]
+    briefing = briefing_of(picked("a", PRICE, *prices), picked("b", PRICE), topic="What is it?")
+    assert briefing.process.findings == Funnel(
+        extracted=8, repeated=1, left_out=2, offered=5, cited=5
+    )

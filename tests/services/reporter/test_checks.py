@@ -4,264 +4,274 @@ import re
 
 import pytest
 
-from briefwire.checking.verify import verify
 from briefwire.errors import Failure
 from briefwire.schemas.briefing import Tally
-from briefwire.schemas.layout import Layout
-from briefwire.services.reporter.writing.writer import write
 from tests.support.model_client import ScriptedClient
-from tests.support.writing import QUOTES, case, published
+from tests.support.writing import (
+    PAGES,
+    blocks,
+    case,
+    judging,
+    line,
+    published,
+    replying,
+    texts_of,
+)
 
-BODY = {
-    "title": "Body",
-    "draws_on": "questions",
-    "task": "Answer.",
-    "blocks": ["paragraph", "steps", "code"],
-}
-ONLY_BODY = Layout(sections=[BODY])
-
-
-def line(text, *cites, kind="fact", working=()):
-    return {"text": text, "cites": cites, "kind": kind, "working": working}
-
-
-SOUND = line("Acme charges $90 for its kettle.", "e1")
+ACME, GLOBEX, MICE, TESTERS, CUSTOMERS, CODE = "$90", "$30", "mice", "testers", "customers", "ctl"
+SOUND = line("Acme charges $90 for its kettle.", ACME)
 
 
-def drafts(*lines, form="paragraph"):
-    """A writer whose first part is sound, and whose second has these lines."""
-    blocks = [
-        {"part": 1, "form": "paragraph", "lines": [SOUND]},
-        {"part": 2, "form": form, "lines": lines},
-    ]
-    return lambda call: {"blocks": blocks}
+def drafts(*lines, form="paragraph", part=2, **more):
+    """A writer whose answer is sound, and whose body has these lines."""
+    body = [{"part": part, "form": form, "lines": list(lines)}]
+    return replying(answered="yes", answer=[SOUND], blocks=body, **more)
 
 
-def objects_to(words):
-    def judge(call):
-        listed = re.findall(r"^(s\d+) (.*)", call.prompt.material, re.MULTILINE)
-        return {
-            "rulings": [
-                {"id": n, "supported": words not in text, "problem": "overstated"}
-                for n, text in listed
-            ]
-        }
-
-    return judge
+def rewrites(text, *cites, **more):
+    return replying(rewrites=[{"id": 1, "cites": list(cites), "text": text, **more}])
 
 
-def rewrites(text, **more):
-    return lambda call: {"rewrites": [{"id": "s1", "cites": [], "text": text, **more}]}
+async def written(category="landscape", research=None, **script):
+    client = ScriptedClient(**{"StatementRewrites": replying(rewrites=[]), **script})
+    return await published(research or case(category=category), client), client
 
 
-async def written(layout=ONLY_BODY, category="landscape", **script):
-    research, quotes = case(category=category)
-    client = ScriptedClient(**{"StatementRewrites": lambda call: {"rewrites": []}, **script})
-    body = await write(research, quotes, client, layout=layout)
-    assert verify(published(research, quotes, body)) == []
-    return body, client
+def checks(briefing):
+    return {statement.text: statement.check for statement in briefing.statements}
 
 
-def checks(body):
-    return {statement.text: statement.check for statement in body.statements}
-
-
-def blocks(body, kind):
-    return [block for section in body.sections for block in section.blocks if block.kind == kind]
-
-
-@pytest.mark.parametrize("category", ["product", "comparison", "howto", "factcheck", "landscape"])
+@pytest.mark.parametrize(
+    "category", ["answer", "product", "comparison", "howto", "factcheck", "landscape"]
+)
 async def test_nothing_gets_through_from_a_model_that_invents_and_approves_itself(category):
     lies = [
-        line("It pleased 8765 buyers.", "e1"),
-        line("It must please 8765 buyers.", "e1", kind="analysis"),
-        line("It pleased 8765 buyers in all.", "e1", working=["8765 * 1 = 8765"]),
-        line("See https://invented.example/proof.", "e1"),
-        line("See invented.example for proof.", "e2"),
-        line("It was tested by Invented Laboratories.", "e4"),
-        line("An invented page agrees.", "e8765", "https://invented.example/1"),
+        line("It pleased 8765 buyers.", ACME),
+        line("It must please 8765 buyers.", ACME, kind="analysis"),
+        line("It pleased 8765 buyers in all.", ACME, working=["8765 * 1 = 8765"]),
+        line("See https://invented.example/proof.", ACME),
+        line("See invented.example for proof.", GLOBEX),
+        line("It was tested by Invented Laboratories.", TESTERS),
+        line("An invented page agrees.", 8765),
     ]
-
-    def sections(call):
-        reply = call.usual()
-        for block in reply["blocks"]:
-            block["lines"][0]["working"] = ["8765 + 0 = 8765"]
-            block["lines"] += lies
-        reply["blocks"].append({"part": 1, "form": "code", "lines": [line("invented 8765", "e6")]})
-        return reply
-
-    def table(call):
-        cells = [{**lie, "row": "Acme", "column": "Price"} for lie in lies]
-        labels = [("8765 buyers", "Price"), ("Acme", "invented.example")]
-        return {
-            "cells": cells + [{**SOUND, "row": row, "column": column} for row, column in labels]
-        }
-
-    def outline(call):
-        return {"groups": [{**g, "heading": "Loved by 8765"} for g in call.usual()["groups"]]}
+    labels = [("8765 buyers", "Price"), ("Acme", "invented.example")]
+    cells = [lie | {"row": "Acme", "column": "Price"} for lie in lies]
+    cells += [SOUND | {"row": row, "column": column} for row, column in labels]
+    true = line("Globex charges $30.", GLOBEX)
+    writer = replying(
+        questions=[{"question": 2, "answered": "no", "note": "Ask invented.example for 8765"}],
+        answered="yes",
+        answer=[SOUND | {"working": ["8765 + 0 = 8765"]}, *lies],
+        rulings=[{"claim": "It has 8765 buyers", "lines": [true, *lies], "ruling": "mixed"}],
+        tables=[{"part": 2, "heading": "Loved by 8765", "cells": cells}],
+        blocks=[
+            {"part": 2, "heading": "Loved by 8765", "form": "list", "lines": [true, *lies]},
+            {"part": 2, "form": "code", "lines": [line("invented 8765", CODE)]},
+        ],
+    )
 
     def rewrite(call):
-        return {"rewrites": [{**r, "text": "Truly 8765 buyers."} for r in call.usual()["rewrites"]]}
+        return {"rewrites": [r | {"text": "Truly 8765 buyers."} for r in call.usual()["rewrites"]]}
 
-    body, _ = await written(
-        None,
-        category,
-        SectionDraft=sections,
-        TableDraft=table,
-        VerdictDraft=lambda call: {"lines": lies, "ruling": "supported"},
-        BriefingOutline=outline,
-        StatementRewrites=rewrite,
-    )
-    assert not re.search("8765|invented", repr((body.sections, body.statements)), re.IGNORECASE)
-    assert body.tally.dropped >= len(lies)
-    survivors = sum(statement.check != "quoted" for statement in body.statements)
-    assert body.tally.drafted == survivors + body.tally.replaced + body.tally.dropped
+    briefing, _ = await written(category, BriefingDraft=writer, StatementRewrites=rewrite)
+
+    assert not re.search("8765|invented", briefing.model_dump_json(), re.IGNORECASE)
+    tally = briefing.process.statements
+    survivors = sum(statement.check != "quoted" for statement in briefing.statements)
+    assert tally.dropped >= 3 * len(lies)
+    assert tally.drafted == survivors + tally.replaced + tally.dropped
 
 
 async def test_a_dropped_hedge_is_rewritten_and_judged_again():
     mended = "In mice, filtering may reduce deposits."
-    body, client = await written(
-        SectionDraft=drafts(line("Filtering prevents deposits.", "e3")),
-        StatementRulings=objects_to("prevents"),
+    briefing, client = await written(
+        BriefingDraft=drafts(line("Filtering prevents deposits.", MICE)),
+        StatementRulings=judging(unsupported="prevents"),
         StatementRewrites=rewrites(mended),
     )
-    assert checks(body) == {SOUND["text"]: "checked", mended: "checked"}
-    assert body.tally == Tally(drafted=2, rewritten=1)
+    assert checks(briefing) == {SOUND["text"]: "checked", mended: "checked"}
+    assert briefing.process.statements == Tally(drafted=2, rewritten=1)
     assert "Problem: overstated" in client.asked("StatementRewrites")[0].prompt.material
     assert mended in client.asked("StatementRulings")[-1].prompt.material
 
 
 @pytest.mark.parametrize("kind", ["fact", "analysis"])
-async def test_an_invented_fact_gets_one_rewrite_and_then_gives_way_to_its_quote(kind):
-    body, client = await written(
-        SectionDraft=drafts(line("Regulators banned the filter.", "e3", kind=kind)),
-        StatementRulings=objects_to("banned"),
+async def test_an_invented_fact_gets_one_rewrite_and_is_then_dropped(kind):
+    briefing, client = await written(
+        BriefingDraft=drafts(line("Regulators banned the filter.", MICE, kind=kind)),
+        StatementRulings=judging(unsupported="banned"),
         StatementRewrites=rewrites("The filter was banned."),
     )
-    assert checks(body) == {SOUND["text"]: "checked", QUOTES[2][1]: "quoted"}
-    assert body.tally == Tally(drafted=2, replaced=1)
-    assert len(client.asked("StatementRewrites")) == 1
+    assert texts_of(briefing) == [SOUND["text"]]
+    assert briefing.process.statements == Tally(drafted=2, dropped=1)
+    assert len(client.calls) == 4
 
 
 async def test_a_rewrite_cannot_relabel_a_fact_as_analysis():
-    body, _ = await written(
-        SectionDraft=drafts(line("It boils in 2 minutes.", "e4")),
+    briefing, _ = await written(
+        BriefingDraft=drafts(line("It boils in 2 minutes.", TESTERS)),
         StatementRewrites=rewrites("It boils in 3 minutes.", kind="analysis"),
     )
-    assert checks(body)["It boils in 3 minutes."] == "checked"
+    assert checks(briefing)["It boils in 3 minutes."] == "checked"
 
 
-@pytest.mark.parametrize("second", [[], [("s9", True)], [("s2", True), ("s2", False)]])
+@pytest.mark.parametrize(
+    "second", [[], [(9, "supported")], [(2, "supported"), (2, "unsupported")]], ids=str
+)
 async def test_only_a_clear_approval_of_that_very_statement_counts(second):
-    rulings = [{"id": name, "supported": ok} for name, ok in [("s1", True), *second]]
-    body, client = await written(
-        SectionDraft=drafts(line("Filtering helps.", "e3")),
-        StatementRulings=lambda call: {"rulings": rulings},
+    rulings = [{"id": id, "ruling": ruling} for id, ruling in [(1, "supported"), *second]]
+    briefing, client = await written(
+        BriefingDraft=drafts(line("Filtering helps.", MICE)),
+        StatementRulings=replying(rulings=rulings, answers="yes"),
         StatementRewrites=rewrites("Filtering helps.", working=["1 + 1 = 2"]),
     )
-    assert "Filtering helps." not in checks(body)
+    assert "Filtering helps." not in checks(briefing)
     assert len(client.asked("StatementRulings")) == 1
 
 
-async def test_the_judge_sees_only_the_cited_evidence_and_the_context_that_is_used():
-    _, client = await written(SectionDraft=drafts(line("Its seller has 14 branches.", "e4")))
-    material = client.asked("StatementRulings")[0].prompt.material
-    assert re.findall(r"^\[(e\d)\]", material, re.MULTILINE) == ["e1", "e4"]
-    assert material.count("The shop has 14 branches") == 1
+REPORT = """# Acme report
+
+## Kitchen segment
+
+(In millions)
+
+| | 2022 | 2021 |
+|---|---|---|
+| Kettle sales | $1,559.3 | $1,642.2 |
+| Kettle cost | 911.4 | 870.1 |
+
+The shop has 14 branches.
+"""
+
+
+async def test_writer_judge_and_reader_get_the_same_context_and_no_neighbour():
+    sales = line("The Kitchen segment sold $1,559.3 million in 2022.", "Kettle sales")
+    neighbour = line("The shop has 14 branches.", "Kettle sales")
+    briefing, client = await written(
+        research=case([REPORT]),
+        BriefingDraft=replying(answered="yes", answer=[sales, neighbour]),
+    )
+
+    (evidence,), (source,) = briefing.evidence, briefing.sources
+    shown = [source.text[stretch.start : stretch.end] for stretch in evidence.context]
+    writer, judge = (call.prompt.material for call in client.calls[:2])
+    assert texts_of(briefing) == [sales["text"]]
+    assert "Kitchen segment" in shown
+    assert "millions" in " ".join([*shown, evidence.quote])
+    assert all(text in prompt for text in (*shown, evidence.quote) for prompt in (writer, judge))
+    assert "911.4" in writer and "911.4" not in judge and "14 branches" not in judge
 
 
 async def test_a_derived_figure_is_published_with_its_working():
-    derived = line("Acme's costs three times as much.", "e1", "e2", working=["90 / 30 = 3"])
-    body, _ = await written(SectionDraft=drafts(derived))
-    assert body.statements[1].working == ("90 / 30 = 3",)
+    derived = line("Acme's costs 3.0 times as much.", ACME, GLOBEX, working=["90 / 30 = 3"])
+    briefing, _ = await written(BriefingDraft=drafts(derived))
+    assert briefing.statements[1].working == ("90 / 30 = 3",)
+
+
+async def test_a_statement_that_uses_anothers_result_carries_its_working_and_quotes():
+    gap = line("The gap is $60.", ACME, GLOBEX, working=["90 - 30 = 60"])
+    share = line("That is 200% of the lower price.", GLOBEX, working=["60 / 30 * 100 = 200"])
+    briefing, _ = await written(BriefingDraft=drafts(share, gap))
+    assert briefing.statements[1].working == ("90 - 30 = 60", "60 / 30 * 100 = 200")
+    assert len(briefing.statements[1].evidence) == 2
 
 
 async def test_half_sentences_repeats_and_markup_are_not_published():
-    body, _ = await written(
-        SectionDraft=drafts(
-            line("- **Testers** timed it at\n3 minutes [e4].", "[E4]"),
-            line("Testers timed it at 3 minutes!", "e4"),
-            line("The testers also found that the", "e4"),
-        )
+    briefing, _ = await written(
+        BriefingDraft=drafts(
+            line("- **Testers** timed it at\n3 minutes [#4].", TESTERS),
+            line("Testers timed it at 3 minutes!", TESTERS),
+            line("The testers also found that the", TESTERS),
+            line("Put otherwise, the price asked is $90.", ACME),
+        ),
+        StatementRulings=judging(repeat="otherwise"),
     )
-    assert [s.text for s in body.statements] == [SOUND["text"], "Testers timed it at 3 minutes."]
-    assert body.tally == Tally(drafted=4, dropped=2)
+    assert texts_of(briefing) == [SOUND["text"], "Testers timed it at 3 minutes."]
+    assert briefing.process.statements == Tally(drafted=5, dropped=3)
+
+
+async def test_prose_in_another_language_is_rewritten():
+    english = line("The kettle from Acme costs $90, and that is with the delivery.", ACME)
+    german = "Der Wasserkocher von Acme kostet $90, und die Lieferung ist dabei."
+    briefing, client = await written(
+        research=case(language="de"),
+        BriefingDraft=replying(answered="yes", answer=[english]),
+        StatementRewrites=rewrites(german),
+    )
+    assert texts_of(briefing, briefing.answer) == [german]
+    assert "not in the language" in client.asked("StatementRewrites")[0].prompt.material
 
 
 async def test_a_failed_step_leaves_no_hole_in_the_procedure():
-    steps = [line("Time the boil.", "e4"), line("Wait 9 minutes.", "e4")]
-    body, _ = await written(SectionDraft=drafts(*steps, form="steps"))
-    assert len(blocks(body, "steps")[0].items) == 2
-    assert checks(body)[QUOTES[3][1]] == "quoted"
+    steps = [line("Time the boil.", TESTERS), line("Wait 9 minutes.", TESTERS)]
+    briefing, _ = await written("howto", BriefingDraft=drafts(*steps, form="steps", part=3))
+    assert len(blocks(briefing, "steps")[0].items) == 2
+    assert checks(briefing)[PAGES[3]] == "quoted"
 
 
-async def test_code_is_the_source_s_own():
-    body, _ = await written(SectionDraft=drafts(line("kettlectl wipe", "e6"), form="code"))
-    assert blocks(body, "code")[0].statement == body.statements[1].id
-    assert body.statements[1].text == QUOTES[5][1]
+async def test_code_is_the_sources_own():
+    briefing, _ = await written(BriefingDraft=drafts(line("kettlectl wipe", CODE), form="code"))
+    (code,) = blocks(briefing, "code")
+    assert texts_of(briefing, [code.statement]) == ["kettlectl descale --cycles 2\nkettlectl rinse"]
 
 
-@pytest.mark.parametrize(
-    ("judge_objects", "shown"), [("nothing", True), ("e4 and e5 disagree", False)]
-)
-async def test_a_disagreement_is_shown_side_by_side_if_the_judge_sees_it_too(judge_objects, shown):
-    body, _ = await written(
-        Layout(sections=[BODY, {"title": "Contradictions", "draws_on": "disagreements"}]),
-        SectionDraft=drafts(line("Testers and customers differ.", "e4", "e5"), form="conflict"),
-        StatementRulings=objects_to(judge_objects),
+@pytest.mark.parametrize(("objection", "shown"), [("nothing", True), ("disagree", False)])
+async def test_a_disagreement_is_shown_side_by_side_if_the_judge_sees_it_too(objection, shown):
+    differ = line("Testers and customers differ.", TESTERS, CUSTOMERS)
+    briefing, _ = await written(
+        BriefingDraft=drafts(differ, form="conflict"),
+        StatementRulings=judging(unsupported=objection),
     )
-    texts = {statement.id: statement.text for statement in body.statements}
-    sides = [texts[side] for block in blocks(body, "contrast") for side in block.sides]
-    assert sides == [QUOTES[3][1], QUOTES[4][1]] * shown
-    assert (body.sections[-1].title == "Contradictions") is shown
+    sides = [side for block in blocks(briefing, "contrast") for side in block.sides]
+    assert texts_of(briefing, sides) == [PAGES[3], PAGES[4]] * shown
+    assert (briefing.sections[-1].title == "Contradictions") is shown
 
 
 @pytest.mark.parametrize(
-    ("judge_objects", "ruling"),
-    [("nothing", "mixed"), ("is: mixed", "inconclusive"), ("Timings", "inconclusive")],
+    ("objection", "second"), [("nothing", "unsupported"), ("is: unsupported", "inconclusive")]
 )
-async def test_a_ruling_stands_only_with_its_reasons(judge_objects, ruling):
-    reasons = [
-        line("The claim holds in part.", "e4", kind="analysis"),
-        line("Timings vary.", "e4", "e5"),
+async def test_a_fact_check_opens_with_a_ruling_for_each_part_if_the_judge_agrees(
+    objection, second
+):
+    slow = [line("No test found it that fast.", TESTERS), line("Some got 7 minutes.", CUSTOMERS)]
+    rulings = [
+        {"claim": "It costs $90", "lines": [SOUND], "ruling": "supported"},
+        {"claim": "It boils in 1 minute", "lines": slow, "ruling": "unsupported"},
     ]
-    body, _ = await written(
-        None,
-        "factcheck",
-        VerdictDraft=lambda call: {"lines": reasons, "ruling": "mixed"},
-        StatementRulings=objects_to(judge_objects),
+    briefing, _ = await written(
+        research=case(category="factcheck", topic="Acme's costs $90 and boils in 1 minute"),
+        BriefingDraft=replying(answered="yes", rulings=rulings),
+        StatementRulings=judging(unsupported=objection),
     )
-    assert blocks(body, "verdict")[0].ruling == ruling
+    assert [(block.claim, block.ruling) for block in briefing.sections[0].blocks] == [
+        ("It costs $90", "supported"),
+        ("It boils in 1 minute", second),
+    ]
+    assert texts_of(briefing, briefing.answer) == texts_of(briefing)
 
 
-async def test_a_table_keeps_its_given_columns_and_a_failed_cell_is_unknown():
+async def test_a_failed_cell_is_unknown_and_the_judge_is_told_each_cells_place():
     cells = [
-        {**line("$90", "e1"), "row": "Acme", "column": "price"},
-        {**line("High", "e4"), "row": "Acme", "column": "Speed"},
-        {**line("$30", "e2"), "row": "Globex", "column": "Price"},
-        {**line("1 minute", "e2"), "row": "Globex", "column": "Speed"},
-        {**line("Good", "e2"), "row": "Globex", "column": "Looks"},
+        line("$90", ACME, row="Acme", column="Price"),
+        line("3 minutes", TESTERS, row="Acme", column="Speed"),
+        line("$30", GLOBEX, row="Globex", column="price"),
+        line("1 minute", GLOBEX, row="Globex", column="Speed"),
     ]
-    grid = {
-        "title": "Grid",
-        "draws_on": "body",
-        "task": "Compare.",
-        "blocks": ["table"],
-        "columns": ["Price", "Speed"],
-    }
-    body, client = await written(
-        Layout(sections=[grid, BODY]), TableDraft=lambda call: {"cells": cells}
+    briefing, client = await written(
+        "comparison",
+        BriefingDraft=replying(
+            answered="yes", answer=[SOUND], tables=[{"part": 1, "cells": cells}]
+        ),
     )
-    (table,) = blocks(body, "table")
-    texts = {statement.id: statement.text for statement in body.statements}
-    shown = {row.label: [[texts[s] for s in cell] for cell in row.cells] for row in table.rows}
+    (table,) = blocks(briefing, "table")
+    shown = {row.label: [texts_of(briefing, cell) for cell in row.cells] for row in table.rows}
     assert table.columns == ("Price", "Speed")
-    assert shown == {"Acme": [["$90"], ["High"]], "Globex": [["$30"], []]}
-    assert (
-        "$30 {this is the Price of Globex}" in client.asked("StatementRulings")[-1].prompt.material
-    )
+    assert shown == {"Acme": [["$90"], ["3 minutes"]], "Globex": [["$30"], []]}
+    assert "$30 {row: Globex; column: Price}" in client.asked("StatementRulings")[0].prompt.material
 
 
-async def test_with_no_survivor_the_failure_carries_the_tally():
-    with pytest.raises(Failure, match=r"passed its checks \(2 drafted, 2 replaced by quotes, 0 d"):
-        await written(SectionDraft=drafts(line("It helps.", "e3")), StatementRulings=objects_to(""))
+async def test_with_no_survivor_the_writing_fails():
+    with pytest.raises(Failure, match="none of the 2 statements"):
+        await written(
+            BriefingDraft=drafts(line("It helps.", MICE)), StatementRulings=judging(unsupported="")
+        )

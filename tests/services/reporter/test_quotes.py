@@ -11,13 +11,14 @@ from tests.support.research import briefing_of, picked, quotes_by_section, ranke
 PRICE = "Zephyr storage costs $4 a terabyte."
 BACKUPS = "Orbit keeps its backups in Iceland."
 ARTICLE = " ".join(f"Walkers crossed ridge {n} at dawn." for n in range(30))
+ITEMS, PLACES = ("kettles", "pans", "cups", "spoons"), ("harbour", "station", "market")
 
 
 def quotes(*pages):
     return [quote.text for quote in gather(research_of(*pages)).quotes]
 
 
-def test_overlapping_findings_become_one_exhibit():
+def test_overlapping_findings_become_one_quote():
     text = f"First things first. {PRICE} That is new."
     page = picked("a", f"First things first. {PRICE}", f"{PRICE} That is new.", text=text)
     assert quotes(page) == [text]
@@ -28,24 +29,31 @@ def test_a_repeat_is_merged_and_a_different_figure_is_not():
     assert quotes(picked("a", PRICE), picked("b", PRICE, other)) == [PRICE, other]
 
 
-def test_certainty_then_credibility_then_engagement_order_the_exhibits():
+def test_of_equal_matches_credibility_and_then_engagement_order_the_quotes():
     pages = [
-        picked("unsure", "It is $1.", certainty="low", url="https://a.gov/"),
         picked("quiet", "It is $2.", url="https://reddit.com/1"),
         picked("loud", "It is $3.", url="https://reddit.com/2", engagement=Engagement(level=1)),
         picked("official", "It is $4.", url="https://b.gov/"),
     ]
     order = [quote.source.id for quote in gather(research_of(*pages)).quotes]
-    assert order == ["official", "loud", "quiet", "unsure"]
+    assert order == ["official", "loud", "quiet"]
 
 
-def test_a_models_paraphrase_stands_beside_ranked_quotes():
-    paraphrase = "Ein Terabyte kostet dort vier Dollar."
-    briefing = briefing_of(ranked("a", f"{BACKUPS}\n{PRICE}"), picked("b", paraphrase))
-    assert quotes_by_section(briefing) == {
-        "What does Zephyr storage cost?": [paraphrase, PRICE],
-        "Where does Orbit keep its backups?": [BACKUPS],
-    }
+def test_a_plain_question_gets_a_few_quotes_and_the_best_come_first():
+    sizes = (f"Zephyr storage of size {n} costs ${n + 7}." for n in range(40))
+    topic = "What does Zephyr storage cost?"
+    briefing = briefing_of(ranked("a", "\n".join(sizes), topic), topic=topic)
+    assert (len(briefing.statements), briefing.answer) == (5, ("s1", "s2", "s3"))
+
+
+def test_next_years_report_is_no_copy():
+    def report(year):
+        lines = (f"Sales of {item} at the {place} came to" for item in ITEMS for place in PLACES)
+        prose = " ".join(f"Staff like the {i} near the {p}." for i in ITEMS for p in PLACES * 3)
+        return " ".join([prose, *(f"{line} {year * n}." for n, line in enumerate(lines, 3))])
+
+    reports = [picked(f"y{year}", report(year)) for year in (2020, 2021, 2022)]
+    assert research_of(*reports, picked("again", report(2022))).copies == {"again": "y2022"}
 
 
 def test_copies_count_as_one_source_and_the_earliest_is_cited():
@@ -83,14 +91,13 @@ def test_quotes_stay_within_the_budget_and_every_question_has_its_share():
 
 
 def test_a_weak_match_does_not_pad_a_good_one():
-    briefing = briefing_of(ranked("a", PRICE), ranked("b", "Garden storage costs very little."))
+    briefing = briefing_of(ranked("a", PRICE), ranked("b", "Zephyr opened a storage hut."))
     assert [statement.text for statement in briefing.statements] == [PRICE]
     assert briefing.process.findings.left_out == 1
 
 
-def test_a_models_heading_is_left_out_and_its_code_is_shown_as_code():
-    code = "if (cheap) {\n    buy();\n}"
-    briefing = briefing_of(picked("a", "Our Prices", code, text=f"Our Prices\n{code}"))
+def test_code_is_shown_as_code():
+    briefing = briefing_of(picked("a", "if (cheap) {\n    buy();\n}"))
     assert [block.kind for block in briefing.sections[0].blocks] == ["code"]
 
 
