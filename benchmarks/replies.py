@@ -102,7 +102,7 @@ def step_of(body: dict) -> str:
     """The name of the reply that is asked for, whether by `response_format` or in the prompt."""
     if name := (body.get("response_format") or {}).get("json_schema", {}).get("name"):
         return name
-    titles = re.findall(r'"title": "(\w+)"', json.dumps(body.get("format")) + instructions(body))
+    titles = re.findall(r'"title": ?"(\w+)"', json.dumps(body.get("format")) + instructions(body))
     return titles[-1] if titles else ""
 
 

@@ -27,7 +27,7 @@ source would have at that very place: its heading or table, then the line. If th
 may be in another language, such as English, give queries and lookups in that one too.
 - keywords: its 2 or 3 most telling words.
 - terms: up to 6 other words that a page might use for it: synonyms, abbreviations, translations.
-- sources: which of the listed special sources would really help, often none.
+- sources: if special sources are listed, those that would really help; often none.
 
 category: answer (a question that a few sentences settle, also one that compares a few facts), \
 product (what to buy or adopt), comparison (named subjects, on several criteria), howto, \
@@ -61,7 +61,8 @@ def plan_prompt(run: ResearchAccepted, room: int) -> Prompt:
         f"Briefing's language: {request.language or 'that of the topic'}",
     ]
     if request.documents:
-        lines.append("The caller's own documents are searched too.")
+        which = "too" if len(run.sources) > 1 else "and nothing else"
+        lines.append(f"The caller's own documents are searched, {which}.")
     if request.category:
         lines.append(f"Category: {request.category}")
     if request.angles:

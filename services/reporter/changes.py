@@ -9,6 +9,7 @@ from briefwire.pipeline.editions import Edition, gist
 from briefwire.pipeline.pages import Previous, ReadPage
 from briefwire.pipeline.rereading import Rereading
 from briefwire.pipeline.view import View
+from briefwire.ranking.quotable import quotability
 from briefwire.schemas.briefing import EDITION, Briefing, Change, Funnel
 from briefwire.schemas.findings import Passage
 from briefwire.services.reporter.body import Body, Quote, Statements
@@ -57,7 +58,8 @@ def may_be_news(research: Research, previous: Previous, shown: Sequence[Passage]
     pages = {page.id: page for page in research.pages}
     added = [Quote.at(page, *span) for page in research.pages for span in page.added]
     view = View(pages, [passage for passage in shown if passage.page not in previous.pages])
-    found = [Quote.at(unit.source, *unit.span) for unit in view.units.values()]
+    stating = (unit for unit in view.units.values() if quotability(unit.text))
+    found = [Quote.at(unit.source, *unit.span) for unit in stating]
     return unheard(research, previous, [*added, *found])
 
 

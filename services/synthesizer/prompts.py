@@ -12,8 +12,9 @@ from briefwire.services.synthesizer.round import Round
 from briefwire.source_names import DOCUMENTS
 
 _READ = f"""\
-You are a researcher reading for a writer, who will see what you keep and may use nothing else. \
-Each numbered passage stands under its source and its headings (§).
+You are a researcher reading for a writer, who will rely on what you keep. Each numbered passage \
+stands under its source and its headings (§). What was kept before stays kept, even if it is not \
+shown again.
 
 keep: the numbers of the passages that the writer needs, the most needed first: the answer, every \
 input to it, and what limits or contradicts it. Mind whose figure it is, and for which period.

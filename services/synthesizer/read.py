@@ -45,7 +45,7 @@ async def read(round: Round, client: ModelClient) -> Decision:
 def _shown(round: Round, room: int) -> tuple[View, Contents]:
     """What was kept is shown again, the latest first, since one fact leads to the next."""
     for_contents = int(min(room, round.tokens) * _CONTENTS_SHARE)
-    again = min(room // 3, round.tokens // 2)
+    again = min(room // 2, round.tokens)
     kept = fitting(reversed(round.kept), again, round.run.limits.tokens_per_page)
     pool = round.pool(min(round.tokens, room - for_contents - tokens_of(kept)))
     passages = fitting([*pool, *kept], room, round.run.limits.tokens_per_page)

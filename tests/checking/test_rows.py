@@ -68,6 +68,7 @@ def test_a_caption_or_a_label_may_give_the_scale(passage, statement, expected):
         ("Sales of $16.9 billion were higher than in 2018.", SALES, True),
         ("Sales in 2018 and 2019 were $15.7 billion and $16.9 billion.", SALES, True),
         ("The firm, founded in 2018, had sales of $16.9 billion.", SALES, True),
+        ("It led in 2019, having trailed in 2018 with sales of $15.7 billion.", SALES, True),
         ("Inventories were $1,642.2 million at the start of 2019.", STOCK, True),
         ("It had 977 shops in fiscal 2019.", SHOPS, True),
         ("It had 997 shops in 2020.", SHOPS, False),

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from briefwire.documents.outline import Outline
 from briefwire.documents.pdf.geometry import Box, Leaf, Word
 from briefwire.documents.pdf.lines import lines_of
 from briefwire.errors import Unreadable
@@ -44,8 +45,41 @@ def test_the_title_is_the_printed_one_and_a_timestamp_is_no_date(stated):
     page = parse(drawn(draw))
     assert (page.title, page.published) == ("Heat Pump Review", None)
     assert [(s.kind, s.level) for s in page.segments] == [
-        *(("heading", 1), ("heading", 3), ("paragraph", 0))
+        *(("heading", 1), ("heading", 2), ("paragraph", 0))
     ]
+
+
+def trails(*pages):
+    """Of each sentence, the headings above it. All of those are in one bold type."""
+
+    def draw(canvas):
+        for texts in pages:
+            for at, text in enumerate(texts):
+                font = "Helvetica" if text.endswith(".") else "Helvetica-Bold"
+                write(canvas, (text, font), y=640 - 30 * at)
+            canvas.showPage()
+
+    outline = Outline(page := parse(drawn(draw)))
+    return {
+        page.text[one.start : one.end]: [page.text[slice(*span)] for span in outline.frame(at)]
+        for at, one in enumerate(page.segments)
+        if one.kind == "paragraph"
+    }
+
+
+def test_a_heading_with_no_text_of_its_own_heads_those_that_follow_for_a_few_pages():
+    first = ["Marine Division", "Market", "Demand was firm.", "Results", "Sales were 40."]
+    later = ["Cash", "The group holds 9."]
+    found = trails(first, ["It went on."], ["And further."], ["And still more."], later)
+    assert found["Sales were 40."] == ["Marine Division", "Results"]
+    assert found["The group holds 9."] == ["Cash"]
+
+
+def test_a_numbered_heading_lasts_until_the_next_and_an_acronym_heads_only_its_own_text():
+    texts = ["Note 1 Scope", "It is wide.", "GDPR", "We obey the GDPR.", "Leases", "We have two."]
+    found = trails([*texts, "Note 2 Debt", "There is none.", "Note 3 Tax", "It was paid."])
+    assert found["We have two."] == ["Note 1 Scope", "Leases"]
+    assert found["There is none."] == ["Note 2 Debt"]
 
 
 def test_a_stated_title_that_is_printed_is_kept():

@@ -30,18 +30,18 @@ def view_of(*texts, tokens=10**6):
 
 def test_sentences_and_rows_are_numbered_under_their_headings():
     assert view_of(REPORT).by_unit().splitlines()[2:-1] == [
-        "§ Acme report > Kitchen segment",
+        "§ Kitchen segment",
         "[#1] Sales rose. [#2] They rose most in Spain.",
         "[#3] Model: Small | Cost: $30",
         "[#4] Model: Large | Cost: $90",
-        "§ Acme report > Garden segment",
+        "§ Garden segment",
         "[#5] Sales fell.",
     ]
 
 
 def test_a_sentence_that_is_shown_alone_keeps_its_number_and_what_its_pronoun_needs():
     assert view_of(REPORT).by_unit([2]).splitlines()[2:-1] == [
-        "§ Acme report > Kitchen segment",
+        "§ Kitchen segment",
         "(Sales rose.) [#2] They rose most in Spain.",
     ]
 

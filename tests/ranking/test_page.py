@@ -171,6 +171,11 @@ def test_another_companys_figure_is_not_quoted():
     assert quoted(page, "What was Acme's total revenue in fiscal 2022?") == []
 
 
+def test_a_page_that_names_nobody_may_be_about_whom_the_question_names():
+    page = Page(title="Refund policy", text="We give a refund within 30 days of purchase.")
+    assert quoted(page, "What is Acme's refund policy?") == [("q1", page.text)]
+
+
 def test_a_short_form_matches_what_it_stands_for():
     text = "We track gross domestic product (GDP).\nLast year GDP grew by 3%."
     assert ("q1", "Last year GDP grew by 3%.") in quoted(text, "gross domestic product")

@@ -19,7 +19,7 @@ from briefwire.services.reporter.writing.pieces import ReplyReader
 from briefwire.services.reporter.writing.replies import BriefingDraft
 from briefwire.services.reporter.writing.sizing import Scale
 
-_MOST_HALVINGS = 3
+_MOST_HALVINGS = 4
 
 
 @dataclass(frozen=True)

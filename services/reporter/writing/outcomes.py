@@ -82,6 +82,8 @@ class Outcomes:
 
     def _rating(self, lines: Sequence[Line], answered: Answered) -> Rating:
         rating = weakest(map(self._of_line, lines))
+        if lines and lines[0].check == "analysis":
+            rating = at_most("medium", rating, "the answer is an inference")
         if answered == "no":
             return at_most("low", rating, "the question is still open")
         return (
@@ -92,8 +94,6 @@ class Outcomes:
         rating = by_sources(self._independent(line.cites), confirmed=line.judgement == "confirmed")
         if not self.composed.disputed.isdisjoint(line.cites):
             rating = lowered(rating, "the sources disagree")
-        if line.check == "analysis":
-            rating = at_most("medium", rating, "the answer is partly an inference")
         return rating
 
     def _independent(self, cites: Sequence[int]) -> list[ReadPage]:

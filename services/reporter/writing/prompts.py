@@ -20,19 +20,22 @@ in a few words without figures: what they show, or else what is missing.
 answered: whether they answer the topic. Never answer another question in its place.
 answer: the first sentence says outright what was asked: the figure, name or judgement, in the \
 unit and rounding asked for. Add only what the reader must know to rely on it. Empty if unanswered.
-rulings: only for a part with the form verdict, one for each part of the claim. mixed: partly \
-true, or good sources disagree; inconclusive: too little evidence.
+rulings: only for a part with the form verdict, one for each part of the claim. unsupported: \
+false; mixed: partly true, or good sources disagree; inconclusive: too little evidence.
 tables: set figures for several subjects or periods in a table, where a part has that form. Row \
-and column are short labels, spelt the same each time. A cell is a figure with its unit, or a few \
-words; leave out what is unknown.
+and column are short labels, spelt the same each time. A cell's text is no sentence, but a figure \
+with its unit or a few words; leave out what is unknown.
 blocks: the listed parts, which add to the answer and tables and never repeat them. Make each \
 point once, in connected, concrete prose: strongest evidence first, then its limits. Leave out a \
 part that the topic does not call for, and say nothing of what the sources lack. conflict: one \
-line that cites two numbers which cannot both be true. code: one line without text that cites code.
+line that cites two numbers which cannot both be true. code: one line without text that cites \
+code, after the block that needs it. Steps are numbered on across blocks.
+titles: empty unless asked for.
 
 Each line and cell has:
 {_LINES}
-- kind: fact if they say it or it is computed from them; analysis for your own inference.
+- kind: fact if they say it, or it follows from their figures by arithmetic or comparison; \
+analysis for your own inference.
 {DATA}"""
 
 BODY_ONLY = "Others write the answer and the other parts, from other sources: give no answer."
@@ -42,7 +45,7 @@ JUDGE = f"""\
 You check a briefing before it is published. Rule on every statement by the numbers that it cites, \
 with their headings (§) and source, and by no fact that you know.
 supported: they say all of it, in any wording or language, or it follows from them by sound \
-arithmetic. An analysis need only be a reasonable inference that asserts no new fact.
+arithmetic or comparison. An analysis need only be a reasonable inference that asserts no new fact.
 unsupported: it adds a detail; drops a hedge or limit; turns a correlation into a cause, or an \
 opinion into a fact; gives a figure to the wrong thing or period, such as a segment's to the \
 whole; passes off a result that the source cites as its own; or uses the wrong formula.

@@ -40,7 +40,8 @@ def passages_for(research: Research, news: Sequence[Passage]) -> tuple[list[Pass
     found = (passage for page in research.pages for passage in page.passages)
     others = pooled(found, extractions, asked_by(plan, run.request.words))
     if needed:
-        room = max(tokens_of(needed), min(room, _TOKENS_PER_QUESTION * len(plan.questions)))
+        asked = 1 if plan.category == "answer" else len(plan.questions)
+        room = max(tokens_of(needed), min(room, _TOKENS_PER_QUESTION * asked))
     return fitting([*needed, *others], room, per_page), tokens_of(needed)
 
 
@@ -102,7 +103,7 @@ class Scale:
 
     def max_tokens(self, commission: Commission) -> int:
         """Room for tables and working, which take many tokens and few words, if it can be had."""
-        spare = min(2500, self.client.affordable("large") // 12)
+        spare = min(2500, 600 + 40 * len(commission.numbers), self.client.affordable("large") // 12)
         return min(self._most_reply, self._reply(commission.words) + spare)
 
     def _sized(self, tokens: int, needed: int, words: int) -> "Scale":

@@ -79,6 +79,8 @@ def wrong_year(
         return min(years) if years and not years & own else None
     start = max((f.end for f in others if f.end <= stated.start), default=0)
     end = min((f.start for f in others if f.start >= stated.end), default=len(text))
+    if any(own & years_in(event) for event in _OF_AN_EVENT.findall(text)):
+        return None
     text = blanked(_OF_AN_EVENT, text)
     # What follows a figure up to the end of its clause is about that figure.
     before = text[start : stated.start]

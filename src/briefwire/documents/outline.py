@@ -1,8 +1,11 @@
 """Where a stretch of text stands in its page: under which headings, in which table or list."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
 
+from briefwire.documents.tables.scale import LONGEST_CAPTION, split_scale
 from briefwire.documents.text import segments_of
 from briefwire.schemas.page import Page, Segment
 from briefwire.text.sentences import Span, points_back, split_sentences
@@ -10,6 +13,9 @@ from briefwire.text.sentences import Span, points_back, split_sentences
 _MOST_HEADINGS = 4
 _LONGEST_CONTEXT = 400
 """Characters. Of a longer line above a table or a list, the last sentence leads into it."""
+_NUMBERED = re.compile(r"(\w+) \d")
+_FROM_HERE_ON = re.compile(r"\b(?:otherwise|tabular)\b", re.IGNORECASE)
+_BARE_AMOUNT = re.compile(r"[$€£¥] ?\(?\d[\d,.]*+(?! ?(?:[mb]illion|thousand|[mbk]n?\b))")
 
 
 class Outline:
@@ -22,7 +28,8 @@ class Outline:
         for at, segment in enumerate(self.segments):
             before = self.segments[at - 1].kind if at else ""
             if segment.kind == "heading":
-                self._close(open_headings, segment.level, stacked=before == "heading")
+                stacked = before == "heading" and not self._in_one_series(at - 1, at)
+                self._close(open_headings, segment.level, stacked)
             self._above.append(open_headings[-1] if open_headings else None)
             goes_on = segment.kind == before == "item"
             self._list_starts.append(self._list_starts[-1] if goes_on else at)
@@ -34,6 +41,11 @@ class Outline:
         if not (stacked and self.segments[open_headings[-1]].level == level):
             while open_headings and self.segments[open_headings[-1]].level >= level:
                 open_headings.pop()
+
+    def _in_one_series(self, *indexes: int) -> bool:
+        """As an empty "Chapter 6" is with "Chapter 7"."""
+        named = [_NUMBERED.match(self.page.text, self.segments[at].start) for at in indexes]
+        return all(named) and len({one[1] for one in named if one}) == 1
 
     def index(self, position: int) -> int:
         """Of the segment that holds the position."""
@@ -78,6 +90,7 @@ class Outline:
 
     def _openers(self, index: int, heading: int) -> Iterator[Span]:
         segment, page = self.segments[index], self.page
+        yield from self._standing_scale(segment)
         for start, end in segment.context:
             # What ends the page before, above the table's own heading, is about something else.
             if start >= heading or page.locator(start, end) == page.locator(heading, heading + 1):
@@ -86,6 +99,27 @@ class Outline:
             lead_in = self.segments[first - 1]
             if page.text.endswith((":", "："), lead_in.start, lead_in.end):
                 yield Span(lead_in.start, lead_in.end)
+
+    def _standing_scale(self, segment: Segment) -> list[Span]:
+        """A report may say only once that its amounts are in millions "unless otherwise stated"."""
+        notes, text = [n for n in self._scale_notes if n.end <= segment.start], self.page.text
+        if not notes or not _BARE_AMOUNT.search(text, segment.start, segment.end):
+            return []
+        own_scale, _ = split_scale(
+            text[max(segment.start, segment.end - LONGEST_CAPTION) : segment.end]
+        )
+        return [] if own_scale else notes[-1:]
+
+    @cached_property
+    def _scale_notes(self) -> list[Span]:
+        text = self.page.text
+        short = (one for one in self.segments if one.end - one.start <= LONGEST_CAPTION)
+        return [
+            Span(one.start, one.end)
+            for one in short
+            if _FROM_HERE_ON.search(text, one.start, one.end)
+            and not split_scale(text[one.start : one.end])[1]
+        ]
 
     def _shortened(self, span: Span) -> Span:
         if span.end - span.start <= _LONGEST_CONTEXT:

@@ -139,17 +139,17 @@ class Bibliography:
                 number=entry.number,
                 label=f"{entry.number}{column_letters(index).lower() if len(quotes) > 1 else ''}",
                 reference=self.references[source.id],
-                quotation=self._quotation(item, source.text),
+                quotation=self._quotation(item, source),
                 locator=", ".join(filter(None, (place, self._label("ocr") if item.ocr else ""))),
                 link=_link(source, item, mark.url if mark else ""),
             )
             entry.citations.append(citation)
             self.citations[item.id] = citation
 
-    def _quotation(self, item: Evidence, text: str) -> Quotation:
+    def _quotation(self, item: Evidence, source: Source) -> Quotation:
         if self._edition == 1:
-            return with_neighbours(item, text)
-        return with_context(item, text, is_code=item.id in self._code)
+            return with_neighbours(item, source.text)
+        return with_context(item, source, is_code=item.id in self._code)
 
 
 def _quoted_as_code(briefing: Briefing) -> set[str]:

@@ -113,7 +113,8 @@ def _block(view: View, block: Block) -> str:
         case Heading():
             return f"### {escape(brief(block.text))}"
         case Items(kind="steps"):
-            return "\n".join(f"{n}. {_prose(view, item)}" for n, item in enumerate(block.items, 1))
+            steps = enumerate(block.items, view.first_step(block))
+            return "\n".join(f"{n}. {_prose(view, item)}" for n, item in steps)
         case Items():
             return bullets(_prose(view, item) for item in block.items)
         case Table():

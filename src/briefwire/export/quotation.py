@@ -6,7 +6,7 @@ from itertools import takewhile
 from briefwire.export.excerpts import context
 from briefwire.export.rows import Cell, Grid, grids_in
 from briefwire.export.used_cells import used_cells
-from briefwire.schemas.briefing import Evidence, Statement, Stretch
+from briefwire.schemas.briefing import Evidence, Source, Statement, Stretch
 from briefwire.schemas.page import CELL_SEPARATOR
 
 _LONGEST_HEADING = 160
@@ -43,11 +43,12 @@ def with_neighbours(item: Evidence, text: str) -> Quotation:
     return Quotation(item.quote, before=before, after=after)
 
 
-def with_context(item: Evidence, text: str, *, is_code: bool) -> Quotation:
+def with_context(item: Evidence, source: Source, *, is_code: bool) -> Quotation:
+    text = source.text
     grids = [] if is_code else grids_in(text, item.start, item.end)
-    in_grids = {part for g in grids for row in g.rows for part in (row.label, row.scale)}
+    shown = {source.title, *(part for g in grids for r in g.rows for part in (r.label, r.scale))}
     said = {span: text[span.start : span.end].strip() for span in item.context}
-    spans = [span for span, words in said.items() if words and words not in in_grids]
+    spans = [span for span, words in said.items() if words and words not in shown]
     above = [span for span in spans if span.start < item.start]
     trail = _trail(above, text)
     return Quotation(

@@ -15,6 +15,7 @@ from briefwire.schemas.briefing import (
     Check,
     Coverage,
     Gap,
+    Items,
     Statement,
     StatementIds,
     Table,
@@ -77,6 +78,12 @@ class View:
 
     def citations(self, statement: Statement) -> list[Citation]:
         return [self.sources.citations[key] for key in dict.fromkeys(statement.evidence)]
+
+    def first_step(self, steps: Items) -> int:
+        """A procedure is numbered on past the code and headings between its steps."""
+        blocks = next(one.blocks for one in self.briefing.sections if steps in one.blocks)
+        before = blocks[: blocks.index(steps)] if self.briefing.edition > 1 else ()
+        return 1 + sum(len(block.items) for block in before if block.kind == "steps")
 
     def quotation(self, statement: Statement) -> Quotation:
         """Of a quoted statement."""

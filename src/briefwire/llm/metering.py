@@ -27,7 +27,7 @@ from briefwire.text.tokens import MARGIN, token_bound
 
 Providers = dict[Tier, Provider]
 
-SCHEMA_TOKENS = 350
+SCHEMA_TOKENS = 600
 """Room kept for the reply's schema, which some providers put into the prompt."""
 THINKING_TOKENS = 6000
 

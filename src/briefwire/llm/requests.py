@@ -79,7 +79,8 @@ def litellm_arguments(
 
 
 def schema_note(schema: dict[str, Any]) -> str:
-    return f"\n\nReply with one JSON object that fits this schema:\n{json.dumps(schema)}"
+    shown = json.dumps(schema, separators=(",", ":")).replace(',"additionalProperties":false', "")
+    return f"\n\nReply with one JSON object that fits this schema:\n{shown}"
 
 
 def _messages(request: ModelRequest, options: Collection[Option]) -> list[dict[str, str]]:

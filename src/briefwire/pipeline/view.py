@@ -105,7 +105,8 @@ class View:
         url = page.hit.url
         kind = f"{host(url)}, {rate(url).level} credibility" if host(url) else "the caller's file"
         facts = f"{kind}, {page.published}" if page.published else kind
-        return f"Source {self.sources.index(page) + 1}: {defused(page.name, 40)} ({facts})"
+        name = defused(page.name, _HEADING_TOKENS)
+        return f"Source {self.sources.index(page) + 1}: {name} ({facts})"
 
 
 def _units(source: ReadPage, passage: Passage, number: int) -> Iterator[Unit]:
@@ -145,7 +146,8 @@ def _between(last: Unit | None, unit: Unit) -> str:
         return "\n" if "\n" in gap else " "
     lead = "\n…\n"
     if not last or last.frame != unit.frame:
-        trail = " > ".join(defused(page.text[a:b], _HEADING_TOKENS) for a, b in unit.frame)
+        above = (page.text[a:b] for a, b in unit.frame if page.text[a:b] != page.title)
+        trail = " > ".join(defused(line, _HEADING_TOKENS) for line in above)
         place = defused(page.locator(start, end), 20)
         heading = " ".join(filter(None, [trail, f"({place})" if place else ""]))
         lead = f"\n§ {heading}\n" if heading or last else "\n"

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from briefwire.documents.outline import Outline
@@ -16,12 +16,13 @@ from briefwire.ranking.quotable import SENTENCE
 from briefwire.ranking.sentences import sentences_of
 from briefwire.ranking.shortlist import LONGEST_RANKED, shortlist
 from briefwire.schemas.page import CELL_SEPARATOR, Page
-from briefwire.text.names import title_terms
+from briefwire.text.names import proper_names, title_terms
 from briefwire.text.sentences import FOOTNOTE, Span
 from briefwire.text.terms import terms
 
 _OFTEN = 0.05
 _FIGURE = re.compile(r"\d(?<![\w.,-]\d)\d*(?:[.,]\d+)*")
+_CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][^\W_]+")
 _CITES = re.compile(rf"{FOOTNOTE.pattern}|\bet al\b")
 
 
@@ -45,7 +46,8 @@ class RankedPage:
         )
         self.passages = cut_passages(self.sentences, longest)
         self._language = language
-        self._title = frozenset(terms(name or page.title, language))
+        self._known_as = name or page.title
+        self._title = frozenset(terms(self._known_as, language))
         self._name = title_terms(page.title, language)
         long_forms = spelled_out(page.text, language)
 
@@ -146,7 +148,23 @@ class RankedPage:
         return any(
             name.issubset(said) or min(map(self.dwells_on, name)) >= weights.DWELT_ON
             for name in wanted.subjects
-        )
+        ) or self._names_nobody(position, wanted)
+
+    def _names_nobody(self, position: int, wanted: Wanted) -> bool:
+        """A company's own papers may say only "we"."""
+        if (common := self._common_words) is None:
+            return False
+        capitalised = _CAPITALISED.findall(f"{self._known_as} {self.sentences[position].text}")
+        found = terms(" ".join(capitalised), self._language)
+        return all(term in common or term in wanted.weights for term in found)
+
+    @cached_property
+    def _common_words(self) -> frozenset[str] | None:
+        """Those that the page has without a capital. None if its prose names anyone."""
+        prose = (one.text for one in self.sentences if one.quotability == SENTENCE)
+        if any(proper_names(text, self._language) for text in prose):
+            return None
+        return frozenset(terms(_CAPITALISED.sub("", self.outline.page.text), self._language))
 
     def rests_on_the_title(self, position: int, wanted: Wanted) -> bool:
         """Whether only the page's title ties it to the question, as it does every aside."""

@@ -11,7 +11,7 @@ from tests.support.model_client import ScriptedClient
 from tests.support.writing import PAGES, case, many_pages, published
 
 TITLES = {
-    "answer": ["Answer", "Working"],
+    "answer": ["Answer", "Working", "Evidence"],
     "product": ["Executive Summary", "Quick Comparison", "Detailed Reviews", "Verdict"],
     "comparison": ["At a Glance", "Head-to-Head", "By Option", "Best For"],
     "howto": ["Quick Guide", "Prerequisites", "Step-by-Step", "Troubleshooting"],

@@ -1,20 +1,18 @@
-"""Writes laid-out pages in order, and tells headings and footnotes by their type."""
+"""Writes laid-out pages in order, and tells footnotes by their type."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from briefwire.documents.builder import PageBuilder
+from briefwire.documents.pdf.headings import Headings
 from briefwire.documents.pdf.layout import Layout
 from briefwire.documents.pdf.paragraphs import Paragraph, Part
 from briefwire.documents.pdf.signs import is_item
 from briefwire.documents.pdf.tables import Table
 from briefwire.documents.tables.writer import TableWriter
 from briefwire.documents.wrapping import BROKEN_WORD, Spelling, runs_on
-from briefwire.schemas.page import CELL_SEPARATOR, SegmentKind
+from briefwire.schemas.page import SegmentKind
 
-_LONGEST_HEADING = 160
-_LOWEST_LEVEL = 6
 _NOTE = re.compile(r"\[\w{1,3}\]|\(?\d{1,3}\)? \D|\([a-z]\) |[*†‡]")
 _CONTENTS = re.compile(r"(table of )?contents|index", re.IGNORECASE)
 _CONTINUED = re.compile(r"\bcont(inued|’d|'d|\.)", re.IGNORECASE)
@@ -27,13 +25,7 @@ class Flow:
         paragraphs = [part for one in pages for part in one.parts if isinstance(part, Paragraph)]
         self._page, self._spelling = page, Spelling([paragraph.text for paragraph in paragraphs])
         self._margins: set[str] = set()
-        sizes: Counter[float] = Counter()
-        for paragraph in paragraphs:
-            sizes[paragraph.size] += len(paragraph.text)
-        self._body_size = max(sizes, key=sizes.__getitem__, default=10)
-        self._heading_sizes = sorted(
-            {p.size for p in paragraphs if self._is_large(p)}, reverse=True
-        )
+        self._headings = Headings(pages)
         self._open: Paragraph | None = None
         """The end of the last block, held back until it is known how the next begins."""
         self._runs_on = False
@@ -73,7 +65,7 @@ class Flow:
 
     def title(self, first_page: Sequence[Part]) -> str:
         """What stands alone in much the largest type. On a form's cover, many lines are large."""
-        large = [p for p in first_page if isinstance(p, Paragraph) and self._is_large(p)]
+        large = [p for p in first_page if isinstance(p, Paragraph) and self._headings.is_large(p)]
         large.sort(key=lambda paragraph: -paragraph.size)
         is_alone = len(large) == 1 or (len(large) > 1 and large[0].size > 1.2 * large[1].size)
         return large[0].text if is_alone and not _CONTENTS.fullmatch(large[0].text) else ""
@@ -101,7 +93,7 @@ class Flow:
         text = text.replace(BROKEN_WORD, "-")
         if self._runs_on:
             self._page.run_on(text)
-        elif level := self._level(self._open):
+        elif level := self._headings.level(self._open):
             self._page.add("heading", text, level)
         else:
             self._page.add("item" if is_item(text) else "paragraph", text)
@@ -129,29 +121,11 @@ class Flow:
         """Small paragraphs that end the page, from the first that opens with a mark."""
         small: list[Paragraph] = []
         for part in reversed(parts):
-            if not isinstance(part, Paragraph) or part.size > 0.93 * self._body_size:
+            if not isinstance(part, Paragraph) or part.size > 0.93 * self._headings.body_size:
                 break
             small.insert(0, part)
         first = next((at for at, part in enumerate(small) if _NOTE.match(part.text)), len(small))
         return small[first:] if len(small) < len(parts) else []
-
-    def _level(self, paragraph: Paragraph) -> int:
-        if self._is_large(paragraph):
-            return min(self._heading_sizes.index(paragraph.size) + 1, _LOWEST_LEVEL - 2)
-        text = paragraph.text
-        if len(text) > _LONGEST_HEADING or not paragraph.is_bold or not _has_words(text):
-            return 0
-        below = min(len(self._heading_sizes), _LOWEST_LEVEL - 2)
-        return below + (1 if text.isupper() else 2)
-
-    def _is_large(self, paragraph: Paragraph) -> bool:
-        text = paragraph.text
-        is_short = len(text) <= _LONGEST_HEADING and (paragraph.is_bold or text[-1] not in ".,")
-        return paragraph.size > 1.12 * self._body_size and is_short and _has_words(text)
-
-
-def _has_words(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > 2 and CELL_SEPARATOR not in text and text[0] != "("
 
 
 def _is_label(part: Part) -> bool:
