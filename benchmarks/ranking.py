@@ -9,6 +9,7 @@ import sqlite3
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from itertools import chain, zip_longest
@@ -125,17 +126,21 @@ def trials(data: Path, half: slice) -> None:
 
 
 def xquad(data: Path, half: slice) -> None:
-    """Each question over the articles of its language."""
-    articles, right, asked = defaultdict(list), Counter(), Counter()
+    """Each question over the articles of its language, and again without the one that answers."""
+    articles, right, asked, silent = defaultdict(list), Counter(), Counter(), 0
     for document in rows(data / "documents.jsonl.gz"):
         articles[document["language"]].append(found(document))
     for question in rows(data / "questions.jsonl.gz")[half]:
         request, language = ResearchRequest(topic=question["question"]), question["language"]
-        briefing = quoted(researched(request, split_plan(request), articles[language]))
+        research = researched(request, split_plan(request), articles[language])
+        briefing = quoted(research)
+        others = (page for page in research.pages if not page.id.endswith(question["document"]))
+        silent += not quoted(replace(research, pages=tuple(others))).statements
         asked[language] += 1
         right[language] += any(question["answer"] in s.text for s in briefing.statements[:3])
     each = ", ".join(f"{name} {right[name] / count:.0%}" for name, count in asked.items())
     print(f"xquad, answer in the first three quotes: {right.total() / asked.total():.1%} ({each})")
+    print(f"xquad, no quote without the article that answers: {silent / asked.total():.1%}")
 
 
 def filings(data: Path, half: slice) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from briefwire.export.labels import Labels
 from briefwire.schemas.briefing import (
     Briefing,
     Source,
@@ -14,36 +15,49 @@ from briefwire.services.reporter.body import Body
 from briefwire.services.reporter.confidence import LEVELS
 from briefwire.services.reporter.research import Research
 from briefwire.source_names import DOCUMENTS
-from briefwire.text.phrases import counted
 
 _MANY = 1 / 3
 _MORE_SOURCES = "Add sources with --sources, or your own files with --documents."
 _SOURCE_TROUBLE = {
-    "not_configured": ("is not set up", "Run `briefwire doctor`, which names the setting."),
-    "rate_limited": ("ran into a rate limit", "Run again later, or choose others with --sources."),
-    "failed": ("failed", "Run `briefwire doctor`, or choose others with --sources."),
+    "not_configured": (
+        "The source {name} is not set up, and gave nothing.",
+        "Run `briefwire doctor`, which names the setting.",
+    ),
+    "rate_limited": (
+        "The source {name} ran into a rate limit, and gave nothing.",
+        "Run again later, or choose others with --sources.",
+    ),
+    "failed": (
+        "The source {name} failed, and gave nothing.",
+        "Run `briefwire doctor`, or choose others with --sources.",
+    ),
 }
 
 
-def source_quality(sources: Sequence[Source]) -> str:
+def source_quality(sources: Sequence[Source], label: Labels) -> str:
     """What the cited sources' ratings and dates come to, in a few sentences."""
     if not sources:
         return ""
-    independent = len({source.copy_of or source.id for source in sources})
-    copies = f" ({independent} with copies counted once)" if independent < len(sources) else ""
+    note, independent = label.note, len({source.copy_of or source.id for source in sources})
+    cited = note("The briefing cites {n} source.|The briefing cites {n} sources.", n=len(sources))
+    copies = note("With copies counted once, it cites {n}.", n=independent)
     levels = Counter(source.credibility.level for source in sources if source.credibility)
-    ratings = ", ".join(f"{levels[level]} {level}" for level in LEVELS[::-1] if levels[level])
-    cited = f"The briefing cites {counted(len(sources), 'source')}{copies}."
-    return f"{cited} Credibility: {ratings}. {_dates(sources)}"
+    ratings = ", ".join(f"{levels[level]} {note(level)}" for level in LEVELS[::-1] if levels[level])
+    credibility = note("Credibility: {ratings}.", ratings=ratings)
+    told = [cited, *[copies] * (independent < len(sources)), credibility, *_dates(sources, label)]
+    return " ".join(told)
 
 
-def _dates(sources: Sequence[Source]) -> str:
+def _dates(sources: Sequence[Source], label: Labels) -> Iterator[str]:
     dates = sorted(source.published for source in sources if source.published)
     if not dates:
-        return "No source gives a date."
-    period = f"on {dates[0]}" if dates[0] == dates[-1] else f"from {dates[0]} to {dates[-1]}"
-    undated = f"; {len(sources) - len(dates)} undated" if len(dates) < len(sources) else ""
-    return f"Published {period}{undated}."
+        yield label.note("No source gives a date.")
+    elif dates[0] == dates[-1]:
+        yield label.note("Published on {first}.", first=dates[0])
+    else:
+        yield label.note("Published from {first} to {last}.", first=dates[0], last=dates[-1])
+    if 0 < len(dates) < len(sources):
+        yield label.note("Undated: {n}.", n=len(sources) - len(dates))
 
 
 def weak_point(research: Research, body: Body, briefing: Briefing) -> WeakPoint:
@@ -56,22 +70,26 @@ def weak_point(research: Research, body: Body, briefing: Briefing) -> WeakPoint:
         ),
         ("No weak point stands out; only so much was read.", _read_more(research)),
     )
-    return WeakPoint(weakness=weakness, remedy=remedy)
+    return WeakPoint(weakness=research.label.note(weakness), remedy=research.label.note(remedy))
 
 
 def _of_ending(research: Research, setbacks: Sequence[Setback]) -> Iterator[tuple[str, str]]:
+    label = research.label
     if research.ending == "cancelled":
         yield "The run was cancelled before it finished.", "Run it again, without --fresh."
     if research.ending == "timed_out":
-        yield "Time ran out before the research was done.", "Allow more with --timeout."
+        remedy = label.note("Allow more with {flag}.", flag="--timeout")
+        yield "Time ran out before the research was done.", remedy
     if research.ending == "failed":
-        yield _sentence("The run failed", setbacks), "Run `briefwire doctor`, then try again."
+        remedy = "Run `briefwire doctor`, then try again."
+        yield _sentence("The run failed", setbacks, label), remedy
     if spent := [setback for setback in setbacks if setback.kind == "budget"]:
         flag = "--budget-tokens" if research.request.budget_usd is None else "--budget-usd"
-        yield _sentence("The run was cut short", spent), f"Allow more with {flag}."
+        remedy = label.note("Allow more with {flag}.", flag=flag)
+        yield _sentence("The run was cut short", spent, label), remedy
     if setbacks:
         remedy = "Check the model with `briefwire doctor`, or set another in BRIEFWIRE_MODEL."
-        yield _sentence("A step fell short", setbacks), remedy
+        yield _sentence("A step fell short", setbacks, label), remedy
 
 
 def _of_sources(research: Research, briefing: Briefing) -> Iterator[tuple[str, str]]:
@@ -79,10 +97,11 @@ def _of_sources(research: Research, briefing: Briefing) -> Iterator[tuple[str, s
     for search in research.searches:
         if search.source not in answered:
             trouble, remedy = _SOURCE_TROUBLE[search.outcome]
-            yield f"The source {search.source} {trouble}, and gave nothing.", remedy
+            yield research.label.note(trouble, name=search.source), remedy
     selected = len(research.pages) + len(research.unread)
     if len(research.unread) > _MANY * selected:
-        weakness = f"{len(research.unread)} of {counted(selected, 'page')} could not be read."
+        text = "{some} of {n} page could not be read.|{some} of {n} pages could not be read."
+        weakness = research.label.note(text, some=len(research.unread), n=selected)
         yield weakness, "Save the ones that matter, and pass them with --documents."
 
 
@@ -92,9 +111,11 @@ def _of_coverage(research: Research, briefing: Briefing) -> Iterator[tuple[str, 
         yield weakness if research.pages else "No page was found.", _look_wider(research)
     if uncovered := [entry for entry in briefing.coverage if entry.answered in ("no", "partly")]:
         worst = min(uncovered, key=lambda entry: entry.findings)
-        others = f", and so for {len(uncovered) - 1} more" if len(uncovered) > 1 else ""
         remedy = _read_more(research) if worst.findings else _look_wider(research)
-        yield f"The evidence does not settle “{worst.question}”{others}.", remedy
+        text = "The evidence does not settle “{question}”."
+        if len(uncovered) > 1:
+            text = "The evidence does not settle “{question}”, and so for {n} more."
+        yield research.label.note(text, question=worst.question, n=len(uncovered) - 1), remedy
 
 
 def _of_writing(research: Research, briefing: Briefing) -> Iterator[tuple[str, str]]:
@@ -103,7 +124,8 @@ def _of_writing(research: Research, briefing: Briefing) -> Iterator[tuple[str, s
         yield weakness, "Set BRIEFWIRE_MODEL to have them read, and the briefing written."
     tally = briefing.process.statements
     if (lost := tally.replaced + tally.dropped) > _MANY * tally.drafted:
-        weakness = f"{lost} of {counted(tally.drafted, 'drafted statement')} failed the checks."
+        text = "{some} of {n} drafted statements were not published."
+        weakness = research.label.note(text, some=lost, n=tally.drafted)
         yield weakness, "Set a stronger writer in BRIEFWIRE_MODEL_LARGE."
 
 
@@ -113,7 +135,8 @@ def _of_evidence(research: Research, briefing: Briefing) -> Iterator[tuple[str, 
         weakness = "Most of the cited sources are of low credibility."
         yield weakness, "Name sites that you trust with --include-domain."
     if (confidence := briefing.confidence) and confidence.level != "high":
-        weakness = f"Confidence in the answer is {confidence.level}. {confidence.reason}."
+        note, text = research.label.note, "Confidence in the answer is {level}. {reason}."
+        weakness = note(text, level=note(confidence.level), reason=confidence.reason)
         yield weakness, _read_more(research)
 
 
@@ -134,8 +157,10 @@ def _read_more(research: Research) -> str:
         return "Allow more rounds with --rounds."
     if request.depth == "deep":
         return "Read more pages with --max-sources, or narrow the topic with --focus."
-    return f"Read more with --depth {'standard' if request.depth == 'quick' else 'deep'}."
+    depth = "standard" if request.depth == "quick" else "deep"
+    return research.label.note("Read more with --depth {depth}.", depth=depth)
 
 
-def _sentence(opening: str, causes: Sequence[Setback]) -> str:
-    return f"{opening}: {causes[0].text.rstrip('.')}." if causes else f"{opening}."
+def _sentence(opening: str, causes: Sequence[Setback], label: Labels) -> str:
+    cause = f": {label.note(causes[0].text).rstrip('.。')}" if causes else ""
+    return f"{label.note(opening)}{cause}."

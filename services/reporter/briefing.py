@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from briefwire.pipeline.pages import ReadPage, Selected, UnreadPage
+from briefwire.pipeline.pages import ReadPage, Selected
 from briefwire.ranking.credibility import rate
 from briefwire.schemas.briefing import (
     EDITION,
@@ -11,12 +11,12 @@ from briefwire.schemas.briefing import (
     Consulted,
     Evidence,
     Process,
+    Rating,
     Source,
     Status,
     Stretch,
     Usage,
 )
-from briefwire.schemas.page import Search
 from briefwire.services.reporter.assessment import source_quality, weak_point
 from briefwire.services.reporter.body import Body, Quote
 from briefwire.services.reporter.gaps import gaps_of
@@ -29,9 +29,9 @@ _WITHHELD_QUERY = "(not shown: it holds a figure or link that no quote bears out
 def assemble(research: Research, body: Body, usage: Usage) -> Briefing:
     """Evidence and sources are those that the body cites, in the order in which it first does."""
     pages = {quote.source.id: quote.source for quote in body.quotes.values()}
-    copy_of = research.copies.get
-    sources = tuple(_source(page, copy_of(id)) for id, page in pages.items())
-    uncited = [_uncited(p, copy_of(p.id)) for p in research.pages if p.id not in pages]
+    sources = tuple(_source(research, page) for page in pages.values())
+    uncited = [Consulted(**_of_page(research, p)) for p in research.pages if p.id not in pages]
+    unread = [Consulted(**_of_hit(research, p), problem=p.problem) for p in research.unread]
     wording = Wording(research, list(body.quotes.values()))
     process = _process(research, body, wording)
     briefing = Briefing(
@@ -52,11 +52,11 @@ def assemble(research: Research, body: Body, usage: Usage) -> Briefing:
         statements=body.statements,
         evidence=tuple(_evidence(id, quote) for id, quote in body.quotes.items()),
         sources=sources,
-        consulted=(*uncited, *map(_unread, research.unread)),
+        consulted=(*uncited, *unread),
         gaps=gaps_of(research, body, wording),
         coverage=body.coverage,
         confidence=body.confidence,
-        source_quality=source_quality(sources),
+        source_quality=source_quality(sources, research.label),
         process=process,
         usage=usage,
     )
@@ -80,23 +80,22 @@ def _process(research: Research, body: Body, wording: Wording) -> Process:
     setbacks = tuple(dict.fromkeys(one.text for one in (*research.setbacks, *body.setbacks)))
     if research.ending == "timed_out" and not research.setbacks:
         setbacks = ("Time ran out.", *setbacks)
+    note = research.label.note
+    withheld = {"query": note(_WITHHELD_QUERY)}
     return Process(
         rounds=research.rounds,
-        stopped_because=research.stopped_because,
-        setbacks=setbacks,
-        searches=tuple(_publishable(search, wording) for search in research.searches),
+        stopped_because=note(research.stopped_because),
+        setbacks=tuple(map(note, setbacks)),
+        searches=tuple(
+            one if wording.allows(one.query) else one.model_copy(update=withheld)
+            for one in research.searches
+        ),
         pages_read=len(research.pages),
         findings=body.funnel,
         statements=body.tally,
         models=research.models,
         seconds=research.seconds,
     )
-
-
-def _publishable(search: Search, wording: Wording) -> Search:
-    if wording.allows(search.query):
-        return search
-    return search.model_copy(update={"query": _WITHHELD_QUERY})
 
 
 def _evidence(id: str, quote: Quote) -> Evidence:
@@ -114,10 +113,10 @@ def _evidence(id: str, quote: Quote) -> Evidence:
     )
 
 
-def _source(read: ReadPage, copy_of: str | None) -> Source:
+def _source(research: Research, read: ReadPage) -> Source:
     text = read.page.text
     return Source(
-        **_of_page(read, copy_of),
+        **_of_page(research, read),
         text=text,
         sha256=hashlib.sha256(text.encode(errors="replace")).hexdigest(),
         marks=read.page.marks,
@@ -125,16 +124,8 @@ def _source(read: ReadPage, copy_of: str | None) -> Source:
     )
 
 
-def _uncited(read: ReadPage, copy_of: str | None) -> Consulted:
-    return Consulted(**_of_page(read, copy_of))
-
-
-def _unread(page: UnreadPage) -> Consulted:
-    return Consulted(**_of_hit(page), problem=page.problem)
-
-
-def _of_hit(selected: Selected) -> dict[str, Any]:
-    hit = selected.hit
+def _of_hit(research: Research, selected: Selected) -> dict[str, Any]:
+    hit, rating = selected.hit, rate(selected.hit.url)
     return {
         "id": selected.id,
         "url": hit.url,
@@ -142,15 +133,15 @@ def _of_hit(selected: Selected) -> dict[str, Any]:
         "via": selected.via,
         "author": hit.author,
         "published": hit.published,
-        "credibility": rate(hit.url),
+        "credibility": Rating(level=rating.level, reason=research.label.note(rating.reason)),
         "engagement": hit.engagement,
     }
 
 
-def _of_page(read: ReadPage, copy_of: str | None) -> dict[str, Any]:
-    return _of_hit(read) | {
+def _of_page(research: Research, read: ReadPage) -> dict[str, Any]:
+    return _of_hit(research, read) | {
         "title": read.title,
         "author": read.page.author or read.hit.author,
         "published": read.published,
-        "copy_of": copy_of,
+        "copy_of": research.copies.get(read.id),
     }

@@ -46,7 +46,9 @@ def extractive_body(research: Research, gathered: Gathered) -> Body:
     quoted = len(statements.made)
     return Body(
         sections=tuple(
-            Section(title=headings.get(id, _GENERAL_HEADING), blocks=tuple(group))
+            Section(
+                title=headings.get(id) or research.label.note(_GENERAL_HEADING), blocks=tuple(group)
+            )
             for id, group in blocks.items()
         ),
         statements=tuple(statements.made),
@@ -137,12 +139,13 @@ def _coverage(
     }
     levels = {quote.finding.certainty for quote in bearing}
     level: Level = next((level for level in get_args(Level) if level in levels), "low")
+    reason = research.label.note(_MATCHES[level] if bearing else "No quote matches")
     return Coverage(
         id=question.id,
         question=heading,
         findings=len(bearing),
         sources=len({research.copies.get(id, id) for pages in bearing.values() for id in pages}),
         covered=False,
-        confidence=Rating(level=level, reason=_MATCHES[level] if bearing else "No quote matches"),
+        confidence=Rating(level=level, reason=reason),
         answered=None if bearing else "no",
     )

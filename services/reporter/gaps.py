@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from briefwire.export.labels import Labels
 from briefwire.schemas.briefing import Coverage, Gap
 from briefwire.schemas.page import Search
 from briefwire.schemas.work import NOTHING_BEARS, UNSETTLED
@@ -11,10 +12,10 @@ from briefwire.services.reporter.wording import Wording
 
 _MAX_REASONS = 2
 _HAPPENED = {
-    "nothing": "found nothing",
-    "failed": "failed",
-    "rate_limited": "ran into a rate limit",
-    "not_configured": "could not be made",
+    "nothing": "{searches} found nothing",
+    "failed": "{searches} failed",
+    "rate_limited": "{searches} ran into a rate limit",
+    "not_configured": "{searches} could not be made",
 }
 
 
@@ -29,8 +30,9 @@ def gaps_of(research: Research, body: Body, wording: Wording) -> tuple[Gap, ...]
         if is_open(entry, body) and entry.question not in failed
     )
     distinct: dict[tuple[str, str], Gap] = {}
-    for gap in (*unanswered, *failures, *_search_gaps(research.searches)):
-        distinct.setdefault((gap.subject, gap.kind), gap)
+    for gap in (*unanswered, *failures, *_search_gaps(research.searches, research.label)):
+        reason = research.label.note(gap.reason)
+        distinct.setdefault((gap.subject, gap.kind), gap.model_copy(update={"reason": reason}))
     return tuple(distinct.values())
 
 
@@ -59,7 +61,7 @@ def _why_open(research: Research, body: Body, entry: Coverage, wording: Wording)
     return NOTHING_BEARS
 
 
-def _search_gaps(searches: Sequence[Search]) -> Iterator[Gap]:
+def _search_gaps(searches: Sequence[Search], label: Labels) -> Iterator[Gap]:
     for source, outcome in dict.fromkeys((search.source, search.outcome) for search in searches):
         if outcome == "found":
             continue
@@ -67,11 +69,11 @@ def _search_gaps(searches: Sequence[Search]) -> Iterator[Gap]:
         alike = [search for search in made if search.outcome == outcome]
         reasons = list(dict.fromkeys(s.reason.rstrip(".") for s in alike if s.reason))
         why = f": {'; '.join(reasons[:_MAX_REASONS])}" if reasons else ""
-        reason = f"{_how_many(len(alike), len(made))} {_HAPPENED[outcome]}{why}."
-        yield Gap(subject=source, reason=reason, kind=outcome)
+        happened = label.note(_HAPPENED[outcome], searches=_how_many(len(alike), len(made), label))
+        yield Gap(subject=source, reason=f"{happened}{why}.", kind=outcome)
 
 
-def _how_many(some: int, made: int) -> str:
+def _how_many(some: int, made: int, label: Labels) -> str:
     if some < made:
-        return f"{some} of {made} searches"
-    return "The search" if made == 1 else f"All {made} searches"
+        return label.note("{some} of {n} searches", some=some, n=made)
+    return label.note("The search|All {n} searches", n=made)

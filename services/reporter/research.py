@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal
 
 from briefwire.bus.log import RunLog
+from briefwire.export.labels import Labels
 from briefwire.pipeline.pages import (
     STOPPED,
     Part,
@@ -49,6 +50,10 @@ _KEPT_DOCUMENTS = Gap(
     kind="not_rechecked",
 )
 
+_WITHHELD = (
+    "One search was not made, to keep words from private text out of web searches.|"
+    "{n} searches were not made, to keep words from private text out of web searches."
+)
 _LONGEST_REASON = 1000
 
 
@@ -85,6 +90,10 @@ class Research:
     def language(self) -> str:
         """The language to write in."""
         return self.request.language or self.plan.language
+
+    @property
+    def label(self) -> Labels:
+        return Labels.nearest(self.language)
 
     @property
     def terms(self) -> ResearchAccepted:
@@ -138,7 +147,7 @@ async def load_research(state: RunState, log: RunLog, stop: StopRequested | None
             *(accepted.unavailable if accepted else ()),
             *_skipped_documents(state),
             *_unread_parts(pages),
-            *_withheld(state),
+            *_withheld(state, Labels.nearest(request.language or plan.language)),
             *held.not_rechecked,
             *([_KEPT_DOCUMENTS] if request.documents and not request.documents_rechecked else []),
         ),
@@ -215,11 +224,9 @@ def _unread_parts(pages: Sequence[ReadPage]) -> Iterator[Gap]:
         yield Gap(subject=name, reason=shorten(reason, _LONGEST_REASON), kind="unreadable")
 
 
-def _withheld(state: RunState) -> Iterator[Gap]:
+def _withheld(state: RunState, label: Labels) -> Iterator[Gap]:
     counts: Counter[str] = Counter()
     for found in state.all(ResultsFound):
         counts[found.source] += found.withheld
     for source, count in (+counts).items():
-        some = "One search was" if count == 1 else f"{count} searches were"
-        reason = f"{some} not made, to keep words from private text out of web searches."
-        yield Gap(subject=source, reason=reason)
+        yield Gap(subject=source, reason=label.note(_WITHHELD, n=count))

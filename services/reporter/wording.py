@@ -23,6 +23,7 @@ class Wording:
         self._typed = {word for text in self._asked for word in (*words(text), *_chunks(text))}
         self._quotes = [quote.text for quote in quotes]
         self._questions = research.plan.questions
+        self._label = research.label
         self._allowed: dict[str, bool] = {}
 
     def allows(self, text: str) -> bool:
@@ -36,7 +37,8 @@ class Wording:
 
     def heading(self, question: SubQuestion) -> str:
         allowed = (text for text in (question.title, question.text) if text and self.allows(text))
-        return next(allowed, f"Sub-question {self._questions.index(question) + 1}")
+        number = self._questions.index(question) + 1
+        return next(allowed, None) or self._label.note("Sub-question {n}", n=number)
 
 
 def _chunks(text: str) -> list[str]:

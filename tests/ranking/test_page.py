@@ -104,6 +104,7 @@ def test_an_off_topic_page_gives_no_quote():
             "Giá điện tại Hà Nội là 2.000 đồng.",
             "Trời mưa rất to.",
         ),
+        ("Wie hoch ist der Strompreis?", "Strom kostet 30 Cent.", "Es regnet oft."),
         ("电动汽车的电池寿命有多长？", "电动汽车电池寿命约为8年。", "今天下雨了。"),
         ("東京の人口は何人ですか", "東京都の人口は約1400万人です。", "今日は雨が降っています。"),
     ],

@@ -38,7 +38,7 @@ def accepted(request, window=128_000, tokens_per_page=10**6):
 
 def findings_in(page, topic=TOPIC, plan=None):
     plan = plan or plan_for(topic)
-    return ranked_findings(RankedPage(page, plan.language), plan, topic)
+    return ranked_findings(RankedPage(page, plan.language, topic), plan, topic)
 
 
 def read(id, text, extraction, *, url=None, engagement=None, **page):

@@ -121,8 +121,8 @@ class Drafter:
             except Refused:
                 raise
             except Failure as failure:
-                what = "A part" if n else "The answer"
-                draft.setbacks.append(Setback.of(failure, f"{what} was not written: {failure}."))
+                what = "A part was not written" if n else "The answer was not written"
+                draft.setbacks.append(Setback.of(failure, f"{what}: {failure}."))
             else:
                 draft.add(closing)
                 draft.answered = draft.answered if n else closing.answered

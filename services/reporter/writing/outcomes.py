@@ -7,7 +7,7 @@ from functools import cached_property
 from briefwire.pipeline.pages import ReadPage
 from briefwire.schemas.briefing import Answered, Coverage, Rating
 from briefwire.schemas.plan import SubQuestion
-from briefwire.services.reporter.confidence import at_most, by_sources, lowered, weakest
+from briefwire.services.reporter.confidence import Rater
 from briefwire.services.reporter.research import Research
 from briefwire.services.reporter.wording import Wording
 from briefwire.services.reporter.writing.citations import Citations
@@ -81,20 +81,21 @@ class Outcomes:
         return [n for n in lines if any(q.finding.question == question.id for q in quotes(n.cites))]
 
     def _rating(self, lines: Sequence[Line], answered: Answered) -> Rating:
-        rating = weakest(map(self._of_line, lines))
-        if lines and lines[0].check == "analysis":
-            rating = at_most("medium", rating, "the answer is an inference")
+        rater = Rater(self.research.label)
+        rating = rater.weakest(self._of_line(line, rater) for line in lines)
         if answered == "no":
-            return at_most("low", rating, "the question is still open")
-        return (
-            rating if answered == "yes" else at_most("medium", rating, "it is only partly answered")
-        )
-
-    def _of_line(self, line: Line) -> Rating:
-        rating = by_sources(self._independent(line.cites), confirmed=line.judgement == "confirmed")
-        if not self.composed.disputed.isdisjoint(line.cites):
-            rating = lowered(rating, "the sources disagree")
+            return rater.at_most("low", rating, "the question is still open")
+        if answered == "partly":
+            return rater.at_most("medium", rating, "it is only partly answered")
+        if lines[0].check == "analysis":
+            return rater.at_most("medium", rating, "the answer is an inference")
         return rating
+
+    def _of_line(self, line: Line, rater: Rater) -> Rating:
+        pages = self._independent(line.cites)
+        rating = rater.by_sources(pages, confirmed=line.judgement == "confirmed")
+        is_disputed = not self.composed.disputed.isdisjoint(line.cites)
+        return rater.lowered(rating, "the sources disagree") if is_disputed else rating
 
     def _independent(self, cites: Sequence[int]) -> list[ReadPage]:
         pages = (self.citations.view.units[number].source for number in cites)

@@ -1,4 +1,4 @@
-"""The fixed words of a briefing, in the reader's language where labels.toml has it."""
+"""The fixed words of a briefing, in the reader's language where the catalogues have it."""
 
 import re
 import tomllib
@@ -18,12 +18,13 @@ _PLACES = {
     "place_slide": r"slide (\d+)",
     "place_notes": r"slide (\d+), notes",
 }
+_CAUSE = re.compile(r": |, because ")
 
 
 @cache
-def catalogue() -> dict[str, dict[str, str]]:
-    """By label, then by language."""
-    return tomllib.loads(files("briefwire.export").joinpath("labels.toml").read_text("utf-8"))
+def catalogue(name: str = "labels") -> dict[str, dict[str, str]]:
+    """By label, or by a note's English text, then by language."""
+    return tomllib.loads(files("briefwire.export").joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 def direction(language: str) -> str:
@@ -42,7 +43,20 @@ class Labels:
         return cls(primary(language) if primary(language) in catalogue()["thousands"] else "en")
 
     def __call__(self, name: str, /, **values: object) -> str:
-        forms = catalogue()[name][self.language].split("|")
+        return self._filled(catalogue()[name][self.language], values)
+
+    def note(self, text: str, /, **values: object) -> str:
+        """One of the product's own reasons. A cause in a provider's words stays as it came."""
+        notes = catalogue("notes")
+        if values:
+            return self._filled(notes[text].get(self.language, text), values)
+        if self.language == "en" or text in notes:
+            return notes.get(text, {}).get(self.language, text)
+        what, *cause = _CAUSE.split(text, maxsplit=1)
+        return f"{self.note(what)}: {cause[0]}" if cause and what in notes else text
+
+    def _filled(self, template: str, values: dict[str, object]) -> str:
+        forms = template.split("|")
         if not values:
             return forms[-1]
         form = forms[0] if values.get("n") == 1 else forms[-1]

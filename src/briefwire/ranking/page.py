@@ -5,18 +5,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from briefwire.documents.outline import Outline
 from briefwire.ranking import weights
 from briefwire.ranking.abbreviations import spelled_out
+from briefwire.ranking.near_terms import near_terms
 from briefwire.ranking.passages import LONGEST_TABLE, cut_passages
-from briefwire.ranking.question import Wanted
+from briefwire.ranking.question import YEAR, Wanted
 from briefwire.ranking.quotable import SENTENCE
+from briefwire.ranking.rows import label_of, wholes
 from briefwire.ranking.sentences import sentences_of
 from briefwire.ranking.shortlist import LONGEST_RANKED, shortlist
-from briefwire.schemas.page import CELL_SEPARATOR, Page
-from briefwire.text.names import proper_names, title_terms
+from briefwire.schemas.page import Page
+from briefwire.text.names import names_within, proper_names, title_terms
 from briefwire.text.sentences import FOOTNOTE, Span
 from briefwire.text.terms import terms
 
@@ -37,8 +39,8 @@ class RankedPage:
         longest: int = LONGEST_TABLE,
         name: str = "",
     ) -> None:
-        """`asked` holds the words by which a very long page is cut down first. `name` stands for
-        the title, where a file's name says more."""
+        """`asked` holds all words that will be looked for. `name` stands for the title, where a
+        file's name says more."""
         is_long = len(page.text) > LONGEST_RANKED
         self.outline = Outline(page)
         self.sentences = sentences_of(
@@ -47,20 +49,24 @@ class RankedPage:
         self.passages = cut_passages(self.sentences, longest)
         self._language = language
         self._known_as = name or page.title
-        self._title = frozenset(terms(self._known_as, language))
+        run_together = " ".join(names_within(self._known_as, asked, language))
+        self._title = frozenset(terms(f"{self._known_as} {run_together}", language))
         self._name = title_terms(page.title, language)
-        long_forms = spelled_out(page.text, language)
+        own = [terms(sentence.text, language) for sentence in self.sentences]
+        near = near_terms(terms(asked, language), set(chain(*own)), language)
+        stands_for = {t: [t, *more] for t, more in near.items()} | spelled_out(page.text, language)
 
-        def analysed(text: str) -> list[str]:
-            return [part for t in terms(text, language) for part in long_forms.get(t, (t,))]
+        def widened(found: list[str]) -> list[str]:
+            return [part for term in found for part in stands_for.get(term, (term,))]
 
-        self._terms = [analysed(sentence.text) for sentence in self.sentences]
+        self._terms = list(map(widened, own))
         self._holding = _holders(self._terms)
-        self._frame_line = cache(lambda span: analysed(page.text[span.start : span.end]))
+        self._frame_line = cache(lambda span: widened(terms(page.text[slice(*span)], language)))
         self._frame = cache(self._frame_terms)
         self._passage_terms = [list(self._terms_of(passage)) for passage in self.passages]
         self._in_passages = _holders(self._passage_terms)
         self._passage_of = {at: n for n, passage in enumerate(self.passages) for at in passage}
+        self._wholes = wholes(self.sentences)
         citing = [n for n, sentence in enumerate(self.sentences) if _CITES.search(sentence.text)]
         # Where most sentences carry a footnote, as in an encyclopedia, it sets none apart.
         self._second_hand = frozenset(citing if len(citing) < len(self.sentences) / 3 else ())
@@ -143,12 +149,15 @@ class RankedPage:
         """Whether it can be about whom the question names, and is not another's like figure."""
         if not wanted.subjects:
             return True
+        if any(min(map(self.dwells_on, name)) >= weights.DWELT_ON for name in wanted.subjects):
+            return True
         passage = self._passage_of.get(position)
         said = self._passage_terms[passage] if passage is not None else ()
-        return any(
-            name.issubset(said) or min(map(self.dwells_on, name)) >= weights.DWELT_ON
-            for name in wanted.subjects
-        ) or self._names_nobody(position, wanted)
+        if any(name.issubset(said) for name in wanted.subjects):
+            # A name in passing is nothing, unless what is asked about it is there too.
+            asked = {term for term in wanted.telling - wanted.names if not term.isdigit()}
+            return not asked or not asked.isdisjoint(self._said(position))
+        return self._names_nobody(position, wanted)
 
     def _names_nobody(self, position: int, wanted: Wanted) -> bool:
         """A company's own papers may say only "we"."""
@@ -205,11 +214,15 @@ class RankedPage:
         if wanted.figures:
             figures = _figures(sentence.text).difference(wanted.own)
             gain += weights.PER_FIGURE * min(len(figures), weights.MOST_FIGURES)
+        if wanted.years and (years := {*YEAR.findall(sentence.text)}) and not years & wanted.years:
+            gain *= weights.OTHER_YEAR
         if sentence.is_row:
             # Its length comes from its columns. What it is about is its label.
-            label = sentence.text.partition(CELL_SEPARATOR)[0].rpartition(" – ")[2]
-            named = [term in wanted.weights for term in terms(label, self._language)]
-            gain *= 1 + weights.LABEL * (bool(named) and all(named))
+            label = set(terms(label_of(sentence.text), self._language))
+            is_asked = label <= wanted.weights.keys() and bool(label & wanted.telling)
+            gain *= (1 + weights.LABEL * is_asked) * (
+                weights.WHOLE if position in self._wholes else 1
+            )
             tokens = weights.USUAL_TOKENS
         length = 1 - weights.LENGTH + weights.LENGTH * max(0.5, tokens / weights.USUAL_TOKENS)
         return gain / length * (weights.SECOND_HAND if position in self._second_hand else 1.0)

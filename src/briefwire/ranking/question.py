@@ -16,13 +16,14 @@ _ASKS_NO_FIGURE = re.compile(
     r"|¿?quién|¿?dónde|quem|onde|кто|где|почему)\b|[谁誰]|どこ|なぜ",
     re.IGNORECASE,
 )
+YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _FISCAL_YEAR = re.compile(r"\bFY ?'?(?:20)?(\d\d)(?!\d)")
 # The words with which any question is asked, whatever it is about.
 _OF_ASKING = (
     "best compare comparison current describe difference effect explain find get give impact "
     "information know latest like many name need new overview please recent report research say "
-    "summarise summarize summary tell use want way work"
+    "summarise summarize summary tell total use want way work"
 )
 
 
@@ -76,7 +77,11 @@ class Wanted:
     def weights(self) -> dict[str, float]:
         return self.own | self.synonyms
 
-    @property
+    @cached_property
+    def years(self) -> set[str]:
+        return set(filter(YEAR.fullmatch, self.own))
+
+    @cached_property
     def telling(self) -> frozenset[str]:
         """The terms that say what the question is about."""
         return frozenset(term for term, weight in self.weights.items() if weight > weights.SLIGHT)

@@ -37,6 +37,10 @@ USUAL_TOKENS = 40
 LENGTH = 0.4
 LABEL = 1.0
 """What a table's row gains if the question holds its whole label."""
+WHOLE = 1.3
+"""A row that is the total of others with its label, such as a company's and its segments'."""
+OTHER_YEAR = 0.6
+"""A sentence that names years, but none that the question does."""
 
 # What is quoted at all. All but the last two are shares of a question's weight.
 ON_TOPIC = 0.35
@@ -47,7 +51,7 @@ CERTAIN = 0.75
 BY_SUBJECT = 0.4
 """How much of a page's match is that its title or its many mentions make the question its own."""
 WEAKEST_SENTENCE = 0.2
-DWELT_ON = 0.5
+DWELT_ON = 0.7
 """From here a page is about a name, and its sentences need not repeat it."""
 
 # Quotes from different pages, against one another.

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from briefwire.text.characters import UNSPACED
 from briefwire.text.sentences import split_sentences
-from briefwire.text.terms import terms
+from briefwire.text.terms import terms, words
 
 _WORD = r"(?:St\. |Mt\. |(?:[A-Z]\. ){2,3})?(?:[A-ZÀ-Þ]|[a-z]{1,3}[A-Z])"
 _WORD += rf"(?:[^\W{UNSPACED}]|['’-])*(?:\.[A-Z])*"
@@ -30,18 +30,24 @@ def proper_names(text: str, language: str) -> list[str]:
     names: dict[str, None] = {}
     for start, end in split_sentences(text):
         for match in _NAME.finditer(text[start:end]):
-            words = re.sub(r"['’]s?$", "", match[0]).split()
+            parts = re.sub(r"['’]s?$", "", match[0]).split()
             shows = (
-                len(words) > 1
-                or not words[0].istitle()
+                len(parts) > 1
+                or not parts[0].istitle()
                 or text.startswith(":", start + match.end())
             )
-            if match.start() == 0 and not (shows and terms(words[0], language)):
-                words = words[1:]
-            name = " ".join(words)
-            if len(name) > 1 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(words):
+            if match.start() == 0 and not (shows and terms(parts[0], language)):
+                parts = parts[1:]
+            name = " ".join(parts)
+            if len(name) > 1 and terms(name, language) and _OF_THE_CALENDAR.isdisjoint(parts):
                 names[name] = None
     return list(names)
+
+
+def names_within(title: str, text: str, language: str) -> list[str]:
+    """The text's names that a title has in one word, as "ACMELABS_2020.pdf" has "Acme Labs"."""
+    joined = set(words(title))
+    return [name for name in proper_names(text, language) if "".join(words(name)) in joined]
 
 
 def mentions(text: str, names: Sequence[str]) -> list[str]:

@@ -14,7 +14,8 @@ _WORDS = {
         um und uns vom von vor war waren warum was welche welchen welcher welches wenn wer werden
         wie wir wird wo wurde wurden zu zum zur zwischen über denen deren dessen ihrem ihren ihrer
         seinem seinen seiner viel viele wann welchem wem wen weshalb wessen wieso wodurch wofür
-        woher wohin womit worden""",
+        woher wohin womit worden
+        neben woran worauf worin wovon wozu""",
     "fr": """à au aux avec c ce ces cette comment d dans de des du elle elles en entre est et été
         être il ils j je l la le les leur leurs mais même n ne nous on ont ou où par pas plus pour
         pourquoi qu que quel quelle quelles quels qui s sa se ses son sont sur t un une vous y""",

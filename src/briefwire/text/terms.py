@@ -9,6 +9,7 @@ from itertools import chain
 
 import Stemmer
 
+from briefwire.text.arabic import light_stem
 from briefwire.text.characters import MARKS, UNSPACED
 from briefwire.text.stopwords import STOP_WORDS
 
@@ -70,7 +71,7 @@ class _Analyser(dict[str, tuple[str, ...]]):
 
     def __init__(self, language: str) -> None:
         self._stop_words = _stop_words(language)
-        self._stemmer = _stemmer(language)
+        self._stem_word = light_stem if language == "ar" else _stemmer(language).stemWord
         self._stemming = threading.Lock()  # A stemmer keeps state between its steps.
 
     def __missing__(self, chunk: str) -> tuple[str, ...]:
@@ -93,7 +94,7 @@ class _Analyser(dict[str, tuple[str, ...]]):
     def _stem(self, word: str) -> str:
         if len(word) <= _LONGEST_WORD:
             with self._stemming:
-                word = self._stemmer.stemWord(word) or word
+                word = self._stem_word(word) or word
         return word if word.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", word))
 
 
