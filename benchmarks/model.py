@@ -12,12 +12,13 @@ import re
 import secrets
 import tempfile
 from collections.abc import AsyncIterator
-from datetime import date
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.data import rows, spread
 from benchmarks.gold import found_parts
+from benchmarks.ranking import researched
 from briefwire.bus.log import RunLog
 from briefwire.bus.rate_limits import Pacer
 from briefwire.client import Client
@@ -26,21 +27,19 @@ from briefwire.llm.catalogue import describe_model
 from briefwire.llm.endpoints import endpoints
 from briefwire.llm.metering import MeteredClient, open_providers
 from briefwire.pipeline.state import RunState
-from briefwire.ranking.passages import choose_passages
+from briefwire.pipeline.view import View
 from briefwire.runs.progress import spending
 from briefwire.runtime.connect import open_bus
 from briefwire.schemas.briefing import Briefing, Usage
-from briefwire.schemas.findings import Extraction, Finding
 from briefwire.schemas.limits import Budget
 from briefwire.schemas.page import Hit, Page
 from briefwire.schemas.plan import Plan, SubQuestion
 from briefwire.schemas.request import ResearchRequest
-from briefwire.services.reporter.research import Quote, ReadPage, Research
-from briefwire.services.reporter.writing.desk import Desk
-from briefwire.services.reporter.writing.drafts import Draft, Line, Part, Piece
+from briefwire.services.reporter.writing.citations import Citations
+from briefwire.services.reporter.writing.drafts import Draft, Line, Piece
 from briefwire.services.reporter.writing.judging import Hearing
-from briefwire.services.reporter.writing.layouts import layout_of
-from briefwire.services.reporter.writing.lines import check_in_code
+from briefwire.services.reporter.writing.layouts import Part, layout_for
+from briefwire.services.reporter.writing.lines import CodeCheck
 from briefwire.settings import load_settings
 
 QUOTED_TOKENS = 600
@@ -72,44 +71,35 @@ async def trials(data: Path, count: int, depth: str) -> None:
 
 
 async def frames(data: Path, count: int, depth: str) -> None:
-    """An answer counts if the opening section holds all of its words, which is strict."""
+    """An answer counts if the briefing's own holds all of its words, which is strict."""
 
     def words(text: str) -> set[str]:
         return set(re.findall(r"\w+", text.casefold()))
 
     def opening(briefing: Briefing) -> str:
-        shown = "".join(section.model_dump_json() for section in briefing.sections[:1])
-        return " ".join(s.text for s in briefing.statements if f'"{s.id}"' in shown)
+        return " ".join(s.text for s in briefing.statements if s.id in briefing.answer)
 
     done = [pair async for pair in briefings(data / "frames", count, depth)]
     right = sum(words(question["answer"]) <= words(opening(b)) for question, b in done)
-    print(f"frames: answers in the summary {right}/{len(done)}; {summary([b for _, b in done])}")
+    print(f"frames: right answers {right}/{len(done)}; {summary([b for _, b in done])}")
 
 
 async def passes(row: dict, models: MeteredClient) -> bool:
     """The claim as a statement that cites its source's best passages, checked as in a run."""
-    page, plan = (
-        Page(text=row["source"]),
-        Plan(questions=(SubQuestion(id="q1", text=row["claim"]),)),
-    )
-    source = ReadPage(
-        id="s", via="", hit=Hit(url="document:source"), page=page, extraction=Extraction()
-    )
-    quotes = [
-        Quote(f"e{n}", source, Finding(question="q1", start=start, end=end))
-        for n, (start, end) in enumerate(choose_passages(page, plan, "", QUOTED_TOKENS), 1)
-    ]
-    research = Research(
-        run="", request=ResearchRequest(topic=row["claim"]), today=date.today(), plan=plan
-    )
-    desk = Desk(research, quotes, models.window("medium"))
-    line = Line(text=row["claim"], cites=tuple(e.id for e in quotes), check="checked")
-    check_in_code(desk, line)
-    draft = Draft(Part(layout_of("landscape").sections[0]), [Piece("paragraph", [line])])
-    await Hearing(desk, row["id"], [draft]).judge(models)
-    if draft.failure:
-        raise SystemExit(draft.failure)
-    return line.approved
+    plan = Plan(questions=(SubQuestion(id="q1", text=row["claim"]),))
+    source = Hit(url="document:source"), Page(text=row["source"])
+    research = researched(ResearchRequest(topic=row["claim"]), plan, [source])
+    # The question's figures count as given, so the claim must not be the question.
+    request = ResearchRequest(topic="What does the source say?")
+    research = replace(research, request=request)
+    (page,) = research.pages
+    view = View.within({page.id: page}, page.passages, QUOTED_TOKENS)
+    line = Line(text=row["claim"], cites=tuple(view.units), check="checked")
+    piece = Piece(part=Part(layout_for(research).sections[0]), form="paragraph", lines=[line])
+    citations = Citations(view)
+    check = CodeCheck(research, citations)
+    await Hearing(Draft([piece]), f"Topic: {request.topic}", citations, check, models).settle()
+    return line.approved and not line.rewritten
 
 
 async def wice(data: Path, count: int) -> None:

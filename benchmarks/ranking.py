@@ -1,6 +1,6 @@
 """How much gold evidence survives ranking, in process and with no model.
 
-python -m benchmarks.ranking DATA_FOLDER [--only trials,xquad,filings] [--half even|odd]
+python -m benchmarks.ranking DATA_FOLDER [--only trials,xquad,filings,headlines] [--half even|odd]
 """
 
 import argparse
@@ -38,6 +38,23 @@ from briefwire.text.tokens import count_tokens
 
 PAGES = 12
 MODELS = dict.fromkeys(("small", "medium", "large"), ModelSpec(name="none", window=128_000))
+# Model-written questions on `filings`, each with its figure as the report's tables print it.
+HEADLINES = (
+    ("ADOBE_2016_10K", "What was Adobe's net income in fiscal 2016?", "1,168,782"),
+    ("AMCOR_2023_10K", "What were Amcor's net sales in fiscal 2023?", "14,694"),
+    ("AMERICANEXPRESS_2022_10K", "What was American Express's net income in 2022?", "7,514"),
+    ("AMERICANWATERWORKS_2021_10K", "What were American Water's revenues in 2021?", "3,930"),
+    ("BOEING_2018_10K", "What were Boeing's total assets at the end of 2018?", "117,359"),
+    ("CORNING_2022_10K", "What was Corning's gross margin in 2022?", "4,506"),
+    ("CVSHEALTH_2018_10K", "What were CVS Health's total revenues in 2018?", "194,579"),
+    (
+        "GENERALMILLS_2022_10K",
+        "What was General Mills' operating profit in fiscal 2022?",
+        "3,475.8",
+    ),
+    ("MGMRESORTS_2018_10K", "What was MGM Resorts' operating income in 2018?", "1,469,486"),
+    ("WALMART_2018_10K", "What was Walmart's total revenue in fiscal 2018?", "500,343"),
+)
 HALVES = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
 
 
@@ -163,15 +180,32 @@ def filings(data: Path, half: slice) -> None:
         print(f"filings, {name}: {count / len(questions):.1%} ({count}/{len(questions)})")
 
 
+def headlines(data: Path, half: slice) -> None:
+    """The quote, with its context, must also show the year and the scale."""
+    right = 0
+    for name, question, figure in HEADLINES[half]:
+        request, report = ResearchRequest(topic=question), filed(data / "pdfs" / f"{name}.pdf")
+        briefing = quoted(researched(request, split_plan(request), [report]))
+        for evidence in briefing.evidence[:3]:
+            context = (report[1].text[one.start : one.end] for one in evidence.context)
+            read_as = " ".join([*context, evidence.quote]).lower()
+            is_dated = re.search(r"\d{4}", question)[0] in read_as
+            if figure in evidence.quote and is_dated and re.search("thousand|million", read_as):
+                right += 1
+                break
+    print(f"headlines, in the first three quotes: {right}/{len(HEADLINES[half])}")
+
+
 def main() -> None:
-    sets = {"trials": trials, "xquad": xquad, "filings": filings}
+    sets = {"trials": trials, "xquad": xquad, "filings": filings, "headlines": headlines}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", default=",".join(sets))
     parser.add_argument("--half", choices=HALVES, default="all")
     options = parser.parse_args()
     for name in options.only.split(","):
-        sets[name](options.data / name, HALVES[options.half])
+        folder = options.data / ("filings" if name == "headlines" else name)
+        sets[name](folder, HALVES[options.half])
 
 
 if __name__ == "__main__":

@@ -578,12 +578,6 @@ operations:
       $ref: '#/channels/urls.selected'
     tags:
     - name: planner
-  planner.select.send.stop.requested:
-    action: send
-    channel:
-      $ref: '#/channels/stop.requested'
-    tags:
-    - name: planner
   planner.assign-pages.receive.urls.selected:
     action: receive
     channel:
@@ -654,12 +648,6 @@ operations:
     action: send
     channel:
       $ref: '#/channels/findings.extracted'
-    tags:
-    - name: synthesizer
-  synthesizer.extract.send.stop.requested:
-    action: send
-    channel:
-      $ref: '#/channels/stop.requested'
     tags:
     - name: synthesizer
   synthesizer.join-pages.receive.findings.extracted:
@@ -791,9 +779,6 @@ components:
           items:
             type: string
           type: array
-        weight:
-          default: 1.0
-          type: number
         known:
           default: ''
           type: string
@@ -964,11 +949,6 @@ components:
         replaced_by:
           default: ''
           type: string
-        allowance:
-          $ref: '#/components/schemas/Budget'
-          default:
-            tokens: 0
-            usd: null
       required:
       - page
       type: object
@@ -1038,12 +1018,18 @@ components:
           items:
             $ref: '#/components/schemas/Finding'
           type: array
-        by_model:
-          default: false
-          type: boolean
+        passages:
+          default: []
+          items:
+            $ref: '#/components/schemas/Passage'
+          type: array
+        dwells_on:
+          additionalProperties:
+            type: number
+          type: object
       type: object
     Finding:
-      description: A stretch of a page, cut by code, that bears on one sub-question.
+      description: A quote that ranking picked for one sub-question.
       properties:
         question:
           type: string
@@ -1051,9 +1037,6 @@ components:
           type: integer
         end:
           type: integer
-        claim:
-          default: ''
-          type: string
         certainty:
           default: medium
           enum:
@@ -1070,6 +1053,9 @@ components:
         page_match:
           default: 0.0
           type: number
+        cited:
+          default: false
+          type: boolean
       required:
       - question
       - start
@@ -1109,11 +1095,22 @@ components:
           $ref: '#/components/schemas/Extraction'
           default:
             findings: []
-            by_model: false
+            passages: []
+            dwells_on: {}
         revisions:
           default: []
           items:
             $ref: '#/components/schemas/Revision'
+          type: array
+        added:
+          default: []
+          items:
+            maxItems: 2
+            minItems: 2
+            prefixItems:
+            - type: integer
+            - type: integer
+            type: array
           type: array
         before:
           default: ''
@@ -1243,6 +1240,11 @@ components:
           items:
             type: string
           type: array
+        lookups:
+          default: []
+          items:
+            type: string
+          type: array
       required:
       - question
       - missing
@@ -1269,13 +1271,31 @@ components:
           items:
             $ref: '#/components/schemas/Assignment'
           type: array
-        allowance:
-          $ref: '#/components/schemas/Budget'
-          default:
-            tokens: 0
-            usd: null
       required:
       - page
+      type: object
+    Passage:
+      description: A whole paragraph, list or table of a page, for a model to read.
+      properties:
+        page:
+          type: string
+        start:
+          type: integer
+        end:
+          type: integer
+        tokens:
+          type: integer
+        question:
+          default: ''
+          type: string
+        score:
+          default: 1.0
+          type: number
+      required:
+      - page
+      - start
+      - end
+      - tokens
       type: object
     Plan:
       properties:
@@ -1286,6 +1306,7 @@ components:
         category:
           default: landscape
           enum:
+          - answer
           - product
           - comparison
           - howto
@@ -1300,6 +1321,9 @@ components:
           items:
             type: string
           type: array
+        length:
+          default: 0
+          type: integer
       required:
       - questions
       type: object
@@ -1752,6 +1776,7 @@ components:
         category:
           anyOf:
           - enum:
+            - answer
             - product
             - comparison
             - howto
@@ -1926,6 +1951,16 @@ components:
           default: []
           items:
             $ref: '#/components/schemas/OpenQuestion'
+          type: array
+        kept:
+          default: []
+          items:
+            $ref: '#/components/schemas/Passage'
+          type: array
+        unread:
+          default: []
+          items:
+            $ref: '#/components/schemas/Passage'
           type: array
         plan:
           anyOf:
@@ -2152,6 +2187,11 @@ components:
           items:
             type: string
           type: array
+        lookups:
+          default: []
+          items:
+            type: string
+          type: array
         keywords:
           default: ''
           type: string
@@ -2287,16 +2327,11 @@ components:
               $ref: '#/components/schemas/Assignment'
             type: array
           type: object
-        allowances:
-          additionalProperties:
-            $ref: '#/components/schemas/Budget'
-          type: object
         left:
           $ref: '#/components/schemas/Budget'
       required:
       - pages
       - spares
-      - allowances
       - left
       type: object
     Usage:

@@ -114,6 +114,15 @@ async def test_doctor_says_whether_each_write_is_synced(briefwire):
     assert ("each write is synced" if syncs else "does not sync each write") in said
 
 
+def holds(now, before):
+    """Whether it has all that it had. Fields may have been added."""
+    if isinstance(before, dict):
+        return all(holds(now[name], value) for name, value in before.items())
+    if isinstance(before, list):
+        return len(now) == len(before) and all(map(holds, now, before))
+    return now == before
+
+
 async def test_a_store_of_format_1_opens_whole_and_then_erases(briefwire):
     with servers.NatsServer(HOME / "nats") as server:
         jetstream = (client := await nats.connect(server.url)).jetstream()
@@ -130,7 +139,6 @@ async def test_a_store_of_format_1_opens_whole_and_then_erases(briefwire):
     exported = (await briefwire("runs", "export", stored["run"], "--json")).briefing
     deleted = await briefwire("runs", "delete", stored["run"])
 
-    evidence = [quote | {"ocr": False} for quote in stored["evidence"]]
-    assert exported == stored | {"private": False, "evidence": evidence}
+    assert holds(exported, stored) and exported["edition"] == 1
     assert deleted.err == f"Deleted run {stored['run']}.\n"
     assert files_holding(HOME, "Norvik") == []

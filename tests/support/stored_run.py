@@ -7,6 +7,8 @@ fixture is what later versions must open, and is never made again.
 import asyncio
 import base64
 import json
+import re
+from itertools import takewhile
 from pathlib import Path
 
 from benchmarks.closed_web.server import ClosedWeb
@@ -18,9 +20,14 @@ FIXTURE = Path(__file__).parents[1] / "fixtures/format-1"
 STREAMS = (streams.EVENTS, streams.CONTENT, f"KV_{streams.RUNS}", f"KV_{streams.TOPICS}")
 
 
-async def restore(bus):
-    for line in (FIXTURE / "messages.jsonl").read_text(encoding="utf-8").splitlines():
-        message = json.loads(line)
+async def restore(bus, before="no event"):
+    """The run is cut short at the first event whose subject matches `before`."""
+    lines = (FIXTURE / "messages.jsonl").read_text(encoding="utf-8").splitlines()
+    messages = list(map(json.loads, lines))
+    events = [one for one in messages if one["subject"].startswith("briefwire.")]
+    written = takewhile(lambda one: not re.search(before, one["subject"]), events)
+    # The events go last, since they set the workers going.
+    for message in (*(one for one in messages if one not in events), *written):
         data = (
             message["text"].encode() if "text" in message else base64.b64decode(message["base64"])
         )

@@ -110,7 +110,7 @@ class Metrics(Observer):
                 self._count_search(event)
             case events.ContentFetched():
                 self._count_page(event)
-            case events.FindingsExtracted() if event.setback:
+            case events.RoundDecided() if event.setback_kind == "model":
                 self._failed_parts.labels("extraction").inc()
             case internal_events.SearchClosed():
                 self._failed_parts.labels("search").inc(len(event.missing))
