@@ -49,13 +49,13 @@ def _failures(research: Research, wording: Wording) -> Iterator[Gap]:
 
 
 def _why_open(research: Research, body: Body, entry: Coverage, wording: Wording) -> str:
+    if not research.pages:
+        return "No page was read."
     reason = body.missing.get(entry.id, "")
     if reason and wording.allows(reason):
         return reason
     if entry.findings:
         return UNSETTLED
-    if not research.pages:
-        return "No page was read."
     if any(f.question == entry.id for page in research.pages for f in page.extraction.findings):
         return "Something was found on it, but the briefing cites none of it."
     return NOTHING_BEARS

@@ -132,3 +132,16 @@ def test_a_fault_says_what_the_row_has_instead():
     assert f'which has "$16,865.2" {SCALE} under "Fiscal 2019"' in digit
     (year,) = faults("Sales were $15,740.4 million in 2019.", [Ground(SALES)], "en")
     assert 'stands under "Fiscal 2018", not 2019; for 2019 the row has "$16,865.2"' in year
+
+
+def test_an_unnamed_column_may_hold_the_percentages_that_the_scale_excepts():
+    row = "Expenses | 2022: 41,095 | Change: 7,985 | 24 | (Millions, except percentages)"
+    assert passes("Expenses grew 24%.", row)
+    assert not passes("Expenses grew 7,985%.", row)
+
+
+def test_words_that_every_row_repeats_do_not_decide_a_tables_language():
+    row = "Plant and tools | December 31, 2018: 645 | (Dollars in millions, except per share data)"
+    rows = [row.replace("Plant and tools", "Cash")] * 5
+    ground = Ground.of("\n".join([row, *rows]), 0, len(row), ())
+    assert not faults("It had $645 million of plant at December 31, 2018.", [ground], "en")

@@ -64,6 +64,13 @@ async def test_a_stuck_file_costs_only_itself(parser, monkeypatch):
     assert (await parser.parse(PDF)).text == "Readable."
 
 
+@pytest.mark.parametrize(("load", "seconds"), [(0.5, 30), (8, 120), (999, 300)])
+def test_a_busy_machine_gets_more_time_for_a_file(load, seconds, monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("os.getloadavg", lambda: (load, 0, 0))
+    assert Parser()._time_limit() == seconds
+
+
 @pytest.mark.parametrize("mishap", ["crash", "cancel"])
 async def test_the_next_file_gets_its_own_reply_after_a(mishap, parser):
     await parser.parse(PDF)

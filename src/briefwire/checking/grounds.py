@@ -95,7 +95,10 @@ class Ground:
 
     @cached_property
     def language(self) -> str:
-        text = self.nearby if self.nearby and CELL_SEPARATOR in self.passage else self.text
+        text = self.text
+        if self.nearby and CELL_SEPARATOR in self.passage:
+            # Each row repeats its columns and scale, so "per" would outvote all else.
+            text = " ".join(dict.fromkeys(self.nearby.split()))
         # The full guess costs more than all else that is done with a passage.
         plainly_english = len(_ENGLISH.findall(text)) * 250 > len(text)
         return "en" if plainly_english else guess_language(text)

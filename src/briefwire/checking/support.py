@@ -17,6 +17,7 @@ from briefwire.checking.rows import scales_noted
 from briefwire.checking.signs import is_negative, keeps_result_sign, keeps_sign
 from briefwire.checking.units import ANY, PERCENT, PERIODS, TIMES, units_in
 from briefwire.text.dates import knows_months
+from briefwire.text.shorten import shorten
 from briefwire.text.terms import terms
 
 _DECADE = re.compile(r"[12][0-9]{2}0'?s\b")
@@ -287,6 +288,6 @@ def _described(quoted: Figure) -> str:
     """As the source has it, with its scale and column."""
     cell = quoted.cell
     is_scaled = cell and cell.scale and cell.scale != cell.column
-    scale = f" ({cell.scale.strip('()')[:60]})" if cell and is_scaled else ""
+    scale = f" ({shorten(cell.scale.strip('()'), 60)})" if cell and is_scaled else ""
     column = f' under "{cell.column[:60]}"' if cell and cell.column else ""
     return f'"{quoted.written}"{scale}{column}'

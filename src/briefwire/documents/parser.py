@@ -17,6 +17,7 @@ from briefwire.schemas.page import Page
 
 # Up to these sizes a file is parsed in a thread: it takes less time than starting a process.
 _THREAD_BYTES = {"text": 2**21, "csv": 2**20, "markdown": 2**18}
+_MOST_STRETCH = 10
 
 
 class Parser:
@@ -38,7 +39,7 @@ class Parser:
         is_light = len(data) <= _THREAD_BYTES.get(job.kind, 0)
         try:
             async with self._thread_slots if is_light else self._slots:
-                async with asyncio.timeout(self._timeout) as limit:
+                async with asyncio.timeout(self._time_limit()) as limit:
                     if is_light:
                         return await asyncio.to_thread(read, data, job)
                     return await self._in_process(data, job, limit)
@@ -48,6 +49,11 @@ class Parser:
     async def aclose(self) -> None:
         self._idle.clear()
         await asyncio.gather(*map(self._kill, list(self._running)))
+
+    def _time_limit(self) -> float:
+        """A sound file must not be lost because the machine is busy with other work."""
+        busy = os.getloadavg()[0] / (os.cpu_count() or 1)
+        return self._timeout * min(max(busy, 1), _MOST_STRETCH)
 
     async def _in_process(self, data: bytes, job: Job, limit: asyncio.Timeout) -> Page:
         worker = await self._worker()
@@ -67,13 +73,13 @@ class Parser:
         self, worker: Process, data: bytes, job: Job, limit: asyncio.Timeout
     ) -> tuple[str, bytes]:
         assert worker.stdin and worker.stdout
-        head = {"job": asdict(job), "size": len(data), "timeout": self._timeout}
+        head = {"job": asdict(job), "size": len(data), "timeout": self._time_limit()}
         worker.stdin.write(json.dumps(head).encode() + b"\n")
         for start in range(0, len(data), 2**20):
             worker.stdin.write(data[start : start + 2**20])
             await worker.stdin.drain()
         while (reply := json.loads(await worker.stdout.readuntil()))["outcome"] == "working":
-            limit.reschedule(asyncio.get_running_loop().time() + self._timeout)
+            limit.reschedule(asyncio.get_running_loop().time() + self._time_limit())
         return reply["outcome"], await worker.stdout.readexactly(reply["size"])
 
     async def _worker(self) -> Process:

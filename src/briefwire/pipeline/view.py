@@ -145,14 +145,22 @@ def _between(last: Unit | None, unit: Unit) -> str:
     if last and last.frame == unit.frame and not gap.strip():
         return "\n" if "\n" in gap else " "
     lead = "\n…\n"
-    if not last or last.frame != unit.frame:
+    needed = [span for span in unit.source.outline.context(start, end) if span not in unit.frame]
+    if last and _is_in_one_table(last, unit):
+        # A statement's title and scale would otherwise come again with each group of its rows.
+        lead = "\n" if not gap.strip() else lead
+        needed[:0] = (span for span in unit.frame if span not in (*last.frame, last.span))
+    elif not last or last.frame != unit.frame:
         above = (page.text[a:b] for a, b in unit.frame if page.text[a:b] != page.title)
         trail = " > ".join(defused(line, _HEADING_TOKENS) for line in above)
         place = defused(page.locator(start, end), 20)
         heading = " ".join(filter(None, [trail, f"({place})" if place else ""]))
         lead = f"\n§ {heading}\n" if heading or last else "\n"
-    needed = (span for span in unit.source.outline.context(start, end) if span not in unit.frame)
     return lead + "".join(f"({defused(page.text[a:b])}) " for a, b in needed)
+
+
+def _is_in_one_table(last: Unit, unit: Unit) -> bool:
+    return last.passage == unit.passage and {last.kind, unit.kind} <= {"table", "caption"}
 
 
 def _shown(unit: Unit) -> str:
