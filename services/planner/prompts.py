@@ -20,7 +20,7 @@ is in the briefing's language, and assumes no fact that the topic does not give.
 listed, return exactly those, in order. To check a claim, ask about each of its parts.
 
 For each sub-question give:
-- queries: 2 or 3 different web searches of a few words, without operators or addresses. If it \
+- queries: 2 or 3 different searches of a few words, without operators or addresses. If it \
 asks what is current, use today's year.
 - lookups: one for each thing that must be found inside a long source, in the words that the \
 source would have at that very place: its heading or table, then the line. If the best sources \

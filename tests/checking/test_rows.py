@@ -145,3 +145,7 @@ def test_words_that_every_row_repeats_do_not_decide_a_tables_language():
     rows = [row.replace("Plant and tools", "Cash")] * 5
     ground = Ground.of("\n".join([row, *rows]), 0, len(row), ())
     assert not faults("It had $645 million of plant at December 31, 2018.", [ground], "en")
+
+
+def test_a_minus_counts_even_where_the_space_before_it_was_lost():
+    assert passes("The change was -0.78%.", "Changes were -0.48%, -0.58%, and-0.78% in the groups.")

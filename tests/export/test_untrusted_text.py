@@ -148,6 +148,9 @@ def test_text_cannot_reverse_itself_or_hold_terminal_controls():
     assert printable("a\u202eb\x1b[2Jc\ud800") == "ab[2Jc\ufffd"
 
 
+ASKED = "What did the Norvik ferries earn in their first year?"
+
+
 @pytest.mark.parametrize(
     ("topic", "title"),
     [
@@ -155,8 +158,9 @@ def test_text_cannot_reverse_itself_or_hold_terminal_controls():
         ("Compare the U.S. and Peru. " * 9, "Compare the U.S. and Peru."),
         ("寒冷地区最值得买的家用电池是哪一款？" * 20, "寒冷地区最值得买的家用电池是哪一款？"),
         ("x" * 10_000, "x" * 160 + "…"),
+        (f"{'Be exact. ' * 20}{ASKED} Why?", ASKED),
     ],
-    ids=["short", "sentences", "unspaced", "endless"],
+    ids=["short", "sentences", "unspaced", "endless", "question"],
 )
 def test_a_long_topic_gives_its_opening_as_the_title_and_is_kept_whole(topic, title):
     assert headline(topic) == title

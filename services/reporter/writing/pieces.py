@@ -18,6 +18,8 @@ from briefwire.services.reporter.writing.replies import (
 from briefwire.text.shorten import clip
 
 _LONGEST_CLAIM = 300
+_IN_PLAIN_WORDS = {"supported": "true", "unsupported": "false"}
+"""The judge has those words for its own rulings on statements."""
 
 
 class ReplyReader:
@@ -101,7 +103,8 @@ class ReplyReader:
         if part and (lines := self._lines(part, ruling.lines)):
             claim = self._check.label(ruling.claim, (), _LONGEST_CLAIM)
             ruled_on = claim or clip(self._topic, 100)
-            lines[0].implies = f'the fair ruling on the claim "{ruled_on}" is: {ruling.ruling}'
+            verdict = _IN_PLAIN_WORDS.get(ruling.ruling, ruling.ruling)
+            lines[0].implies = f'the fair ruling on the claim "{ruled_on}" is: {verdict}'
             yield Piece(part=part, form="verdict", lines=lines, ruling=ruling.ruling, claim=claim)
 
     def _table(self, table: DraftTable) -> Iterator[Piece]:
@@ -112,6 +115,7 @@ class ReplyReader:
         columns = {column.casefold(): column for column in section.columns}
         cells = [(cell, self._line(part, cell)) for cell in table.cells if tidy(cell.text)]
         cites = [number for _, line in cells for number in line.cites]
+        heading = self._heading(part, table.heading, [line for _, line in cells])
         for cell, line in cells:
             row = rows.get(tidy(cell.row).casefold(), "")
             if not row and not section.rows:
@@ -121,11 +125,13 @@ class ReplyReader:
                 column = self._check.label(cell.column, cites)
             if row and column:
                 rows[row.casefold()], columns[column.casefold()] = row, column
-                line.cell, line.implies = (row, column), f"row: {row}; column: {column}"
+                line.cell = row, column
+                line.implies = f"row: {row}; column: {column}" + f"; table: {heading}" * bool(
+                    heading
+                )
             else:
                 line.cites = ()
         if lines := [line for _, line in cells]:
-            heading = self._heading(part, table.heading, lines)
             yield Piece(part=part, form="table", lines=lines, heading=heading)
 
     def _titles(self, translations: Sequence[str]) -> Iterator[tuple[str, str]]:

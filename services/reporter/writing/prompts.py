@@ -3,8 +3,8 @@
 from briefwire.pipeline.view import DATA
 
 _LINES = """\
-- cites: the numbers of all that it rests on. They supply its every figure, date and name; a \
-number's headings (§) come with it. See there whose figure it is, its period and its scale.
+- cites: the numbers of all that it rests on or compares. They supply its every figure, date and \
+name; a number's headings (§) come with it. See there whose figure it is, its period and its scale.
 - working: for each figure that you derive, arithmetic on the cited figures as they are printed, \
 a step to an item, like "90 / 30 = 3"; else empty. Keep it out of the text.
 - text: one whole sentence of plain text, without Markdown, links or citation marks, that is clear \
@@ -23,7 +23,7 @@ unit and rounding asked for. Add only what the reader must know to rely on it. E
 rulings: only for a part with the form verdict, one for each part of the claim. unsupported: \
 false; mixed: partly true, or good sources disagree; inconclusive: too little evidence.
 tables: set figures for several subjects or periods in a table, where a part has that form. Row \
-and column are short labels, spelt the same each time. A cell's text is no sentence, but a figure \
+and column are short labels that say what the figure is, spelt the same each time. A cell's text is no sentence, but a figure \
 with its unit or a few words; leave out what is unknown.
 blocks: the listed parts, which add to the answer and tables and never repeat them. Make each \
 point once, in connected, concrete prose: strongest evidence first, then its limits. Leave out a \
@@ -57,7 +57,7 @@ answers: whether the answer's statements, as far as they are supported, answer t
 
 REWRITE = f"""\
 These statements of a briefing failed their check. Mend each one's problem: cite what is missing, \
-or correct it to what the sources say. Keep its form, so that a table's cell stays a few words. \
+or correct it to what the sources say. A table's cell is no sentence, and stays a few words. \
 Leave out one that cannot be saved.
 {_LINES}
 {DATA}"""

@@ -29,7 +29,7 @@ _RATIO = (
     rf"\b(?:(?:a|one|two|three|four|nine)[- ](?:{'|'.join(_PARTS)})(?:s|(?<=one-third)|(?= of))"
     r"|half(?!-)|halv(?:ed|es|ing)|twice|(?:doubl|tripl|quadrupl)(?:ed|es|ing|e(?= th)))\b"
 )
-_MINUS = r"(?P<minus>(?<![\w%).–-])[-–])?"
+_MINUS = r"(?P<minus>(?:(?<![\w%).–-])|(?<=\band))[-–])?"
 _FIRST_HEAD = re.compile(
     rf"{_MINUS}(?:(?:us)?(?P<unit>[$€£¥₹]|百分之|\b(?:usd|eur|gbp|jpy|inr)) ?)?\Z", re.IGNORECASE
 )

@@ -80,7 +80,8 @@ class _Row:
             return self._with(figure, loose, self._currencies) if len(loose) > 1 else figure
         label, column, fills_cell = place
         note, scales, is_sure = self._scales(label, column)
-        heads = f"{label} {column}"
+        # Tables print the sign in a column's first row only, and often leave that column unnamed.
+        heads = f"{label} {column or '%' * ('percent' in note.lower())}"
         is_excepted = _MAY_BE_EXCEPTED.search(heads) or re.search(r"\.\d\d$", figure.numeral)
         if self._first_edition:
             is_excepted = is_excepted or re.search("share|cent", heads, re.IGNORECASE)
@@ -90,7 +91,7 @@ class _Row:
         figure = self._with(figure, scales, self._currencies or CURRENCIES)
         if not fills_cell:
             return figure
-        readings = (*figure.readings, *self._in_units(figure, label, column, is_scaled=bool(note)))
+        readings = (*figure.readings, *self._in_units(figure, heads, is_scaled=bool(note)))
         return replace(figure, readings=readings, cell=Cell(self._line, label, column, note))
 
     def _place(self, start: int, end: int) -> tuple[str, str, bool] | None:
@@ -136,15 +137,10 @@ class _Row:
             readings += [reading._replace(scale=s, unit=unit) for unit in units for s in scales]
         return replace(figure, readings=tuple(dict.fromkeys(readings)))
 
-    def _in_units(
-        self, figure: Figure, label: str, column: str, is_scaled: bool
-    ) -> Iterator[Reading]:
+    def _in_units(self, figure: Figure, heads: str, is_scaled: bool) -> Iterator[Reading]:
         """A bare number is in the unit that its labels name. If none is in sight, any will do."""
-        heads = f"{label} {column}"
         units = units_in(heads)
-        # Tables print the sign in a column's first row only, and often leave that column unnamed.
-        is_unnamed = not column and "percent" in self._line.lower()
-        if _A_SHARE.search(heads) or is_unnamed or (not is_scaled and PERCENT in self._line):
+        if _A_SHARE.search(heads) or (not is_scaled and PERCENT in self._line):
             units |= {PERCENT, POINTS}
         bare = [r for r in figure.readings if not r.unit and r.scale == 1]
         yield from (r._replace(unit=unit) for r in bare for unit in sorted(units - PERIODS))

@@ -3,12 +3,15 @@
 import re
 
 from briefwire.text.characters import printable
+from briefwire.text.sentences import split_sentences
 from briefwire.text.shorten import end_of, shorten, start_of
 
 _SENTENCE_END = re.compile(r"[?؟!](?=\s)|(?<=\w{4})\.(?=\s)|[。？！\n]")
 
 CONTEXT_CHARACTERS = 160
 HEADLINE_CHARACTERS = 160
+_SHORTEST_QUESTION = 40
+"""A shorter one, such as "Can you name it?", says nothing by itself."""
 _BRIEF_CHARACTERS = 240
 
 
@@ -18,11 +21,13 @@ def brief(text: str) -> str:
 
 
 def headline(topic: str) -> str:
-    """The topic itself; of a long one, its opening sentence."""
+    """The topic itself; of a long one, its first question, or else its opening sentence."""
     topic = printable(topic).strip()
-    end = _SENTENCE_END.search(topic, 12, HEADLINE_CHARACTERS)
-    if end and len(topic) > HEADLINE_CHARACTERS:
-        topic = topic[: end.end()]
+    if len(topic) > HEADLINE_CHARACTERS:
+        sentences = (topic[start:end] for start, end in split_sentences(topic))
+        asked = (s for s in sentences if s.endswith(("?", "？")) and len(s) > _SHORTEST_QUESTION)
+        end = _SENTENCE_END.search(topic, 12, HEADLINE_CHARACTERS)
+        topic = next(asked, topic[: end.end()] if end else topic)
     return shorten(topic, HEADLINE_CHARACTERS)
 
 

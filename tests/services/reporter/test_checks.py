@@ -240,7 +240,7 @@ async def test_a_disagreement_is_shown_side_by_side_if_the_judge_sees_it_too(obj
 
 
 @pytest.mark.parametrize(
-    ("objection", "second"), [("nothing", "unsupported"), ("is: unsupported", "inconclusive")]
+    ("objection", "second"), [("nothing", "unsupported"), ("is: false", "inconclusive")]
 )
 async def test_a_fact_check_opens_with_a_ruling_for_each_part_if_the_judge_agrees(
     objection, second
