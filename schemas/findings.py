@@ -58,4 +58,4 @@ class Extraction(Record):
     passages: tuple[Passage, ...] = ()
     """Only in a run with a model."""
     dwells_on: dict[str, float] = Field(default_factory=dict)
-    """From 0 to 1, how far the page is about each of the plan's terms that it has."""
+    """From 0 to 1, how far the page is about each of the plan's terms. 1 is for its title's."""

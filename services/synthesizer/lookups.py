@@ -23,7 +23,9 @@ MOST_CHARACTERS = 3_000_000
 _LONG = 20_000
 """Characters. A longer page is seldom shown whole."""
 _MOST_OUTLINED = 3
+_MOST_NAMED = 24
 _HEADING_TOKENS = 14
+_UNSEEN = "Sources held, but not shown:"
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,24 @@ class _Section:
 
 
 class Contents:
-    """The largest sections of the long pages that matter most, numbered for opening."""
+    """What else is held: the long pages that are not shown, and the sections of those that are."""
 
-    def __init__(self, view: View, tokens: int) -> None:
+    def __init__(self, round: Round, view: View, tokens: int) -> None:
+        self.sources = list(view.sources)
+        lines: dict[str, list[str]] = {}
+        for page in round.pages.values():
+            name = f"({len(self.sources) + 1}) {defused(page.name, _HEADING_TOKENS)}"
+            is_unseen = len(page.page.text) > _LONG and page not in self.sources
+            if is_unseen and len(self.sources) < len(view.sources) + _MOST_NAMED and tokens > 200:
+                self.sources.append(page)
+                lines.setdefault(_UNSEEN, [_UNSEEN]).append(name)
+                tokens -= count_tokens(name)
         long = [page for page in view.sources if len(page.page.text) > _LONG][:_MOST_OUTLINED]
         chosen = []
         for section in interleaved(map(_sections, long)):
             if (tokens := tokens - count_tokens(section.heading) - 2) >= 0:
                 chosen.append(section)
         self.sections = sorted(chosen, key=lambda one: (long.index(one.page), one.span))
-        lines: dict[str, list[str]] = {}
         for number, section in enumerate(self.sections, 1):
             source = f"Sections of source {view.sources.index(section.page) + 1}:"
             lines.setdefault(source, [source]).append(f"({number}) {section.heading}")
@@ -65,11 +75,9 @@ def _sections(page: ReadPage) -> list[_Section]:
 
 
 class Finder:
-    def __init__(
-        self, round: Round, view: View, contents: Contents, seen: Iterable[Passage]
-    ) -> None:
+    def __init__(self, round: Round, contents: Contents, seen: Iterable[Passage]) -> None:
         self._round = round
-        self._sources = view.sources
+        self._sources = contents.sources
         self._sections = contents.sections
         self._seen = {passage.place for passage in seen}
         self._ranked: dict[str, RankedPage] = {}

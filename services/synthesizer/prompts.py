@@ -63,7 +63,8 @@ def discover_prompt(task: str, sources: str) -> Prompt:
     return Prompt(_DISCOVER, f"Task: {task}\n{sources}")
 
 
-def read_prompt(round: Round, sources: str, contents: str) -> Prompt:
+def read_prompt(round: Round, sources: str, contents: str, *, again: bool = False) -> Prompt:
+    """`again` follows a call that was too large, or whose reply was cut off."""
     run, carried = round.run, round.carried
     room = run.models["medium"].window // 24
     only_documents = [source.name for source in run.sources] == [DOCUMENTS]
@@ -74,4 +75,4 @@ def read_prompt(round: Round, sources: str, contents: str) -> Prompt:
         *([contents] if contents else []),
     ]
     brief = question_brief(run, round.plan, round.plan.questions, room)
-    return Prompt(_READ, "\n".join([brief, sources, tagged("notes", notes)]))
+    return Prompt(_READ + " Be brief." * again, "\n".join([brief, sources, tagged("notes", notes)]))

@@ -34,7 +34,7 @@ async def read(round: Round, client: ModelClient) -> Decision:
 
     async def within(tokens: int) -> Decision:
         view, contents = await asyncio.to_thread(_shown, round, tokens)
-        prompt = read_prompt(round, view.by_passage(), contents.text)
+        prompt = read_prompt(round, view.by_passage(), contents.text, again=tokens < room)
         reply = await client.ask("read", "medium", prompt, RoundReview, max_tokens=max_tokens)
         return await asyncio.to_thread(_decision, round, view, contents, reply)
 
@@ -50,7 +50,7 @@ def _shown(round: Round, room: int) -> tuple[View, Contents]:
     pool = round.pool(min(round.tokens, room - for_contents - tokens_of(kept)))
     passages = fitting([*pool, *kept], room, round.run.limits.tokens_per_page)
     view = View.within(round.pages, passages, room - for_contents)
-    return view, Contents(view, for_contents)
+    return view, Contents(round, view, for_contents)
 
 
 def _decision(round: Round, view: View, contents: Contents, reply: RoundReview) -> Decision:
@@ -61,8 +61,10 @@ def _decision(round: Round, view: View, contents: Contents, reply: RoundReview) 
     gaps = [_open(round, id, gap) for id, gap in named.items()]
     if not kept and not gaps:
         # Whatever the model says, nothing is settled without evidence.
-        gaps = [aimed(round, id, NOTHING_BEARS) for id in ids.values()]
-    found = Finder(round, view, contents, seen=(*kept, *view.passages)).follow(named)
+        gaps = [OpenQuestion(question=id, missing=NOTHING_BEARS) for id in ids.values()]
+        if round.number == 1:
+            gaps = [aimed(round, gap.question, gap.missing) for gap in gaps]
+    found = Finder(round, contents, seen=(*kept, *view.passages)).follow(named)
     unread: Sequence[Passage] = fitting(
         found, int(round.tokens * AIMED), round.run.limits.tokens_per_page
     )

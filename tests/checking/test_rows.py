@@ -149,3 +149,11 @@ def test_words_that_every_row_repeats_do_not_decide_a_tables_language():
 
 def test_a_minus_counts_even_where_the_space_before_it_was_lost():
     assert passes("The change was -0.78%.", "Changes were -0.48%, -0.58%, and-0.78% in the groups.")
+
+
+def test_a_row_without_a_scale_may_take_it_from_another_that_is_cited():
+    parent, row = "Cards (millions) | 2022: 133.3", "Own cards | 2022: 76.7"
+    assert passes("It had 76.7 million own cards.", parent, row)
+    assert not passes("It had 76.7 billion own cards.", parent, row)
+    (fault,) = faults("It had 76.7 million own cards.", [Ground(row)], "en")
+    assert fault.endswith("nothing that is cited gives its scale")

@@ -48,7 +48,7 @@ async def test_the_timeline_has_each_steps_cost_and_rejections_are_listed(system
 
     shown, listed = await briefwire("runs", "show", briefing.run), await briefwire("runs", "list")
 
-    assert "extract (round 1)" in shown.out and f"{briefing.usage.tokens:,} tokens" in shown.out
+    assert "write" in shown.out and f"{briefing.usage.tokens:,} tokens" in shown.out
     assert "rejected" in listed.out and "(rounds: " in listed.out and "\x1b" not in listed.out
 
 

@@ -61,11 +61,11 @@ async def test_a_failure_that_spends_the_allowance_is_still_named(error, server,
     server.script(error)
 
     with pytest.raises(BudgetSpent, match=r"Boom.*did not cover another try"):
-        await (await worker()).ask(budget=Budget(tokens=600))
+        await (await worker()).ask(budget=Budget(tokens=850))
     assert len(server.seen) == 1
 
 
-@pytest.mark.parametrize("budget", [Budget(tokens=1200), Budget(tokens=9999, usd=0.009)], ids=str)
+@pytest.mark.parametrize("budget", [Budget(tokens=1450), Budget(tokens=9999, usd=0.0095)], ids=str)
 async def test_a_reply_gets_the_room_that_can_be_paid_for(budget, server, worker, setenv):
     setenv(model_price="2,10")
     started = await worker()

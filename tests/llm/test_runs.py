@@ -121,6 +121,7 @@ async def test_a_reply_that_is_cut_off_is_asked_for_in_parts(research, server):
 
     briefing = await research(rounds=2)
 
+    assert briefing.process.setbacks == ()
     assert len(cut) == 3 and is_written(briefing) and briefing.status == "complete"
     assert "unfinished" not in briefing.model_dump_json()
 

@@ -134,7 +134,7 @@ async def test_whatever_the_model_replies_only_public_words_are_searched(system,
         return {"summary": RISK, "gaps": list(gaps)}
 
     answer(model, "RoundReview", nosy)
-    options = {"documents": write_memo(), "max_sources": 2, "rounds": 4}
+    options = {"documents": write_memo(), "max_sources": 3, "rounds": 4}
     await asyncio.gather(*(system.research(QUESTION, focus=f"ferry {n}", **options) for n in "abc"))
 
     plans = " ".join(call.reply for call in model.of("llm", "ResearchPlan"))

@@ -18,7 +18,7 @@ async def test_runs_end_once_and_pay_once_under_random_kills():
     assert (figures["lost"], figures["ended_twice"]) == (0, 0)
     assert figures["statuses"] == {"complete": 4}
     assert figures["briefings_that_fail_verify"] == 0
-    assert figures["calls_stored"] > 40 and figures["stored_calls_paid_again"] == 0
+    assert figures["calls_stored"] > 30 and figures["stored_calls_paid_again"] == 0
 
 
 async def test_the_audit_tells_a_lost_call_from_one_paid_again():

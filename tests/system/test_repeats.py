@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from benchmarks.support.corpus import TOPIC
+from benchmarks.support.corpus import TOPIC, document
 from tests.support.private import write_memo
 from tests.support.scripts import answer
 
@@ -37,7 +37,8 @@ async def test_a_partial_run_is_done_again_and_not_passed_off_as_complete(model,
 
 
 async def test_a_reviewers_edit_is_for_its_own_run(closed_web, briefwire):
-    asked = ["ferry crossing cost", "reliable electric ferries", "season pass"]
+    asked = ["ferry crossing cost", "reliable electric ferries", "battery supplier"]
+    closed_web.corpus.put(document("cells", "Cells", "The Norvik battery supplier is in Oslo."))
     research = ("research", "Norvik", "--json", *(x for one in asked for x in ("--angle", one)))
     edited = await briefwire(*research, "--review", typed=b"-3\n-2\n\n")
     assert [section["title"] for section in edited.briefing["sections"]] == asked[:1]

@@ -25,9 +25,9 @@ async def problems(system, briefing):
 
 
 async def test_refused_calls_are_tried_again_until_the_briefing_is_complete(system, model):
-    model.refusals = {"llm": 0.2, "search": 0.2}
+    model.refusals = {"llm": 0.3, "search": 0.3}
 
-    briefing = await system.research(depth="quick", max_sources=3)
+    briefing = await system.research(max_sources=3)
 
     assert {request.kind for request in model.requests if request.outcome == "429"}
     assert briefing.status == "complete" and not briefing.quotes_only
@@ -155,11 +155,11 @@ async def test_a_page_that_breaks_its_handler_is_a_failed_part(system, monkeypat
 async def test_a_model_rate_limit_holds_across_replicas(system, model, setenv):
     setenv(model_requests_per_minute=300)
     await system.start()
-    await system.start(["synthesizer"])
+    await system.start(["reporter"])
 
-    await system.research(depth="quick", max_sources=4)
+    await asyncio.gather(*(system.research(depth="quick", focus=focus) for focus in "abc"))
 
     # A busy machine can make a call late, but none may start before its slot.
-    earliest = max(request.end for request in model.of("search"))
+    earliest = min(request.end for request in model.of("search"))
     starts = sorted(request.start for request in model.of("llm") if request.start > earliest)
     assert len(starts) > 4 and all(at >= earliest + n * 0.2 for n, at in enumerate(starts))

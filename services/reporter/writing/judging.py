@@ -66,7 +66,7 @@ class Hearing:
         sources = self.citations.view.by_unit(number for line in lines for number in line.cites)
         material = [self.brief, sources]
         if passed := [line for line in self.draft.lines if line.in_answer and line.approved]:
-            said = " ".join(f"{' '.join(line.cell or ())} {line.text}" for line in passed)
+            said = " | ".join(f"{' '.join(line.cell or ())} {line.text}" for line in passed)
             said = defused(said, self.client.window("medium") // 16)
             material.append(tagged("answer", [f"Supported already: {said}"]))
         material.append(tagged("statements", (_listed(n, line) for n, line in enumerate(lines, 1))))

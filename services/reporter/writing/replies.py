@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict
 from briefwire.llm.replies import at_most
 from briefwire.schemas.briefing import Answered, Ruling
 
-MOST_CITES = 12
+MOST_CITES = 16
 MOST_WORKING = 10
 
 

@@ -168,6 +168,19 @@ class Claim:
         for ground in self.grounds:
             implied = ground.implies if self.language == ground.language == "en" else None
             yield from ((q, ground) for q in ground.figures if agrees(figure, q, implied))
+            scaled = (self._at_cited_scales(q, ground) for q in ground.figures)
+            yield from ((q, ground) for q in scaled if q and agrees(figure, q, implied))
+
+    def _at_cited_scales(self, quoted: Figure, ground: Ground) -> Figure | None:
+        """A row with no scale may have that of another quote from its source. The judge decides."""
+        if self._lax or not quoted.cell or quoted.cell.scale:
+            return None
+        others = (
+            other for other in self.grounds if other is not ground and other.url == ground.url
+        )
+        scales = {scale for other in others for scale in scales_noted(other.passage)}
+        readings = [r._replace(scale=s) for r in quoted.readings if r.scale == 1 for s in scales]
+        return replace(quoted, readings=tuple(readings)) if readings else None
 
     def _objection(self, figure: Figure, quoted: Figure, ground: Ground) -> str:
         if self._lax:
@@ -279,6 +292,9 @@ class Claim:
         alike = alike or [q for q in self._quoted if q.readings and q.readings[0].digits == digits]
         nearest = list(dict.fromkeys(map(_described, sorted(alike, key=distance))))[:_MOST_SHOWN]
         has = f", which has {', '.join(nearest)}" if nearest else ""
+        same = [r for q in alike for r in q.readings if r.digits == digits]
+        if figure.readings[0].scale > 1 and same and all(r.scale == 1 for r in same):
+            return f"{has}; nothing that is cited gives its scale"
         if results and not figure.is_year:
             return f"{has}; the working comes to {results[-1].exact:.8g}"
         return has

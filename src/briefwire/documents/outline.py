@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
-from briefwire.documents.tables.scale import LONGEST_CAPTION, split_scale
+from briefwire.documents.tables.scale import LONGEST_CAPTION, split_scale, states_a_scale
 from briefwire.documents.text import segments_of
 from briefwire.schemas.page import Page, Segment
 from briefwire.text.sentences import Span, points_back, split_sentences
@@ -14,7 +14,10 @@ _MOST_HEADINGS = 4
 _LONGEST_CONTEXT = 400
 """Characters. Of a longer line above a table or a list, the last sentence leads into it."""
 _NUMBERED = re.compile(r"(\w+) \d")
-_FROM_HERE_ON = re.compile(r"\b(?:otherwise|tabular)\b", re.IGNORECASE)
+_FROM_HERE_ON = re.compile(
+    r"\b(?:(?:unless|except)(?: \w+)? otherwise|tabular (?:dollar|amount))", re.IGNORECASE
+)
+_OF_TABLES = re.compile(r"tabular|table", re.IGNORECASE)
 _BARE_AMOUNT = re.compile(r"[$€£¥] ?\(?\d[\d,.]*+(?! ?(?:[mb]illion|thousand|[mbk]n?\b))")
 
 
@@ -105,20 +108,25 @@ class Outline:
         notes, text = [n for n in self._scale_notes if n.end <= segment.start], self.page.text
         if not notes or not _BARE_AMOUNT.search(text, segment.start, segment.end):
             return []
-        own_scale, _ = split_scale(
-            text[max(segment.start, segment.end - LONGEST_CAPTION) : segment.end]
-        )
-        return [] if own_scale else notes[-1:]
+        if segment.kind != "table":
+            return [] if _OF_TABLES.search(text, *notes[-1]) else notes[-1:]
+        ending = text[max(segment.start, segment.end - LONGEST_CAPTION) : segment.end]
+        return [] if split_scale(ending)[0] else notes[-1:]
 
     @cached_property
     def _scale_notes(self) -> list[Span]:
         text = self.page.text
-        short = (one for one in self.segments if one.end - one.start <= LONGEST_CAPTION)
+        blocks = (one for one in self.segments if one.kind not in ("table", "code"))
+        sentences = (
+            Span(block.start + start, block.start + end)
+            for block in blocks
+            if _FROM_HERE_ON.search(text, block.start, block.end)
+            for start, end in split_sentences(text[block.start : block.end])
+        )
         return [
-            Span(one.start, one.end)
-            for one in short
-            if _FROM_HERE_ON.search(text, one.start, one.end)
-            and not split_scale(text[one.start : one.end])[1]
+            span
+            for span in sentences
+            if _FROM_HERE_ON.search(text, *span) and states_a_scale(text[span.start : span.end])
         ]
 
     def _shortened(self, span: Span) -> Span:

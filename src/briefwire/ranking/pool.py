@@ -83,7 +83,8 @@ def passage_of(text: str, page: str, start: int, end: int, question: str) -> Pas
 
 def dwelling(ranked: RankedPage, asked: Asked) -> dict[str, float]:
     wanted = {term for ways in asked.values() for way in ways for term in way.weights}
-    return {term: round(share, 2) for term in sorted(wanted) if (share := ranked.dwells_on(term))}
+    shares = {term: math.floor(100 * ranked.dwells_on(term)) / 100 for term in sorted(wanted)}
+    return {term: share for term, share in shares.items() if share}
 
 
 def relevance(pages: Mapping[str, Extraction], ways: Sequence[Wanted]) -> dict[str, float]:
@@ -96,8 +97,19 @@ def relevance(pages: Mapping[str, Extraction], ways: Sequence[Wanted]) -> dict[s
         rarity = math.log(1 + (len(pages) - spread + 0.5) / (spread + 0.5))
         for id, share in shares.items():
             scores[id] += weight * rarity * share
+    titled = {id: _titled(page, ways[0]) if ways else 0 for id, page in pages.items()}
+    if most := max(titled.values(), default=0):
+        scores = {
+            id: s * (1 + weights.TITLED * (titled[id] / most - 1)) for id, s in scores.items()
+        }
     best = max(scores.values(), default=0) or 1
     return {id: max(score / best, weights.LEAST_RELEVANCE) for id, score in scores.items()}
+
+
+def _titled(page: Extraction, wanted: Wanted) -> int:
+    """Long reports all have the same words. Their titles tell whose they are, and of which year."""
+    title = {term for term, share in page.dwells_on.items() if share == 1}
+    return any(name <= title for name in wanted.subjects) * (1 + bool(title & wanted.years))
 
 
 def pooled(

@@ -18,6 +18,8 @@ BY_PLACE = 0.02
 """Orders passages that match nothing: pages put their point first."""
 PAGE_POWER = 2
 """A passage's score is multiplied by its page's relevance, raised to this."""
+TITLED = 0.4
+"""The share of its relevance that a page loses if another's title names whom the question does."""
 LEAST_RELEVANCE = 0.1
 """Words say nothing of a page in another language, so none counts for nothing."""
 OWN_WORDS = 3

@@ -86,7 +86,7 @@ def _in_same_order(short: _Gist, long: _Gist) -> bool:
 
 @lru_cache(maxsize=4096)
 def _gist(text: str) -> _Gist:
-    text = FOOTNOTE.sub("", text)
+    text = FOOTNOTE.sub("", text.lower() if text.isupper() else text)
     stems = terms(text) or words(text) or [text.strip()]
     figures = _FIGURE.findall(text)
     # A year may stand anywhere; the order of other figures says which is which.

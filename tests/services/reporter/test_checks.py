@@ -162,11 +162,18 @@ async def test_writer_judge_and_reader_get_the_same_context_and_no_neighbour():
     assert "911.4" in writer and "911.4" not in judge and "14 branches" not in judge
 
 
-async def test_a_scale_that_is_stated_once_is_shown_with_every_later_amount():
-    note = "(Dollars in millions, unless otherwise stated)"
-    text = (
-        f"# Notes\n\n{note}\n\n## Scope\n\nIt is wide.\n\n## Costs\n\nEach kettle line cost $5,253."
-    )
+@pytest.mark.parametrize(
+    ("note", "amount"),
+    [
+        ("(Dollars in millions, unless otherwise stated)", "Each kettle line cost $5,253."),
+        (
+            "Unless otherwise noted, tabular dollars are in millions.",
+            "|x|2022|\n|-|-|\n|Cost|$5,253|",
+        ),
+    ],
+)
+async def test_a_scale_that_is_stated_once_is_shown_with_every_later_amount(note, amount):
+    text = f"# Notes\n\n{note}\n\n## Scope\n\nIt is wide.\n\n## Costs\n\n{amount}"
     briefing, client = await written(
         research=case([text]),
         BriefingDraft=replying(answered="yes", answer=[line("It cost $5,253 million.", "5,253")]),

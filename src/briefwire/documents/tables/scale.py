@@ -62,6 +62,10 @@ def scale_above(blocks: Sequence[Block]) -> tuple[str, Block | None]:
     return "", None
 
 
+def states_a_scale(text: str) -> bool:
+    return bool(_stated(text))
+
+
 def is_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text)) or not split_scale(text)[1]
 
