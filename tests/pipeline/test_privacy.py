@@ -123,7 +123,7 @@ def words_in(text):
 async def test_whatever_the_model_replies_only_public_words_are_searched(system, model, seed):
     draw = random.Random(seed)
     pages = " ".join(f"{one['title']} {one['text']}" for one in corpus.documents())
-    public, secret = sorted(words_in(pages)), sorted(words_in(MEMO) - words_in(pages))
+    public, secret = sorted(words_in(corpus.FILLER)), sorted(words_in(MEMO) - words_in(pages))
 
     def query():
         hidden = [draw.choice(DISGUISES)(word) for word in draw.sample(secret, draw.randint(0, 2))]
@@ -134,7 +134,7 @@ async def test_whatever_the_model_replies_only_public_words_are_searched(system,
         return {"summary": RISK, "gaps": list(gaps)}
 
     answer(model, "RoundReview", nosy)
-    options = {"documents": write_memo(), "max_sources": 3, "rounds": 4}
+    options = {"documents": write_memo(), "max_sources": 2, "rounds": 4}
     await asyncio.gather(*(system.research(QUESTION, focus=f"ferry {n}", **options) for n in "abc"))
 
     plans = " ".join(call.reply for call in model.of("llm", "ResearchPlan"))

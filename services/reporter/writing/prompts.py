@@ -23,8 +23,8 @@ unit and rounding asked for. Add only what the reader must know to rely on it. E
 rulings: only for a part with the form verdict, one for each part of the claim. unsupported: \
 false; mixed: partly true, or good sources disagree; inconclusive: too little evidence.
 tables: set figures for several subjects or periods in a table, where a part has that form. Row \
-and column are short labels that say what the figure is, spelt the same each time. A cell's text is \
-no sentence, but a figure with its unit or a few words; leave out what is unknown.
+and column are short labels that say what the figure is, spelt the same each time. A cell's text \
+is no sentence, but a figure with its unit or a few words; leave out what is unknown.
 blocks: the listed parts, which add to the answer and tables and never repeat them. Make each \
 point once, in connected, concrete prose: strongest evidence first, then its limits. Leave out a \
 part that the topic does not call for, and say nothing of what the sources lack. conflict: one \
