@@ -10,7 +10,7 @@ from briefwire.pipeline.pages import Previous, ReadPage
 from briefwire.pipeline.rereading import Rereading
 from briefwire.pipeline.view import View
 from briefwire.ranking.quotable import quotability
-from briefwire.schemas.briefing import EDITION, Briefing, Change, Funnel
+from briefwire.schemas.briefing import EDITION, Briefing, Change, Evidence, Funnel
 from briefwire.schemas.findings import Passage
 from briefwire.services.reporter.body import Body, Quote, Statements
 from briefwire.services.reporter.comparing import News
@@ -169,12 +169,24 @@ def cited_again(research: Research, briefing: Briefing) -> dict[str, Quote]:
     }
 
 
+def _context_then(previous: Previous, evidence: Evidence) -> list[str]:
+    """The same price under another heading is another fact."""
+    text = previous.pages[evidence.source].text
+    return [gist(text[one.start : one.end]) for one in evidence.context]
+
+
+def _context_now(quote: Quote) -> list[str]:
+    return [gist(quote.source.page.text[start:end]) for start, end in quote.context]
+
+
 def carried_body(research: Research, previous: Previous) -> Body | None:
     """The last briefing's prose, on its quotes as they stand now."""
     last = previous.briefing
     cited = cited_again(research, last)
     is_prose = last.statements and not last.quotes_only and last.edition == EDITION
     if not is_prose or last.status == "partial" or len(cited) < len(last.evidence):
+        return None
+    if any(_context_then(previous, e) != _context_now(cited[e.id]) for e in last.evidence):
         return None
     statements = Statements()
     for statement in last.statements:

@@ -110,7 +110,7 @@ def _news_by_ranking(research: Research, previous: Previous, body: Body) -> News
 
 
 def _carried(research: Research, previous: Previous) -> Body | None:
-    """The headings over a quote may have changed, and a statement may have rested on them."""
+    """A source's title or date may have changed, and a statement may have rested on it."""
     body = changes.carried_body(research, previous)
     return body if body and not verify(assemble(research, body, Usage())) else None
 

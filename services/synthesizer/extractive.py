@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from briefwire.ranking import weights
@@ -109,6 +110,9 @@ def _answers(
         return
     weakest_fit = weights.WEAKEST_FIT / 2 if is_link else weights.WEAKEST_FIT
     needed, subject = _distinctive(wanted, list(asked.values())), ranked.subject(wanted)
+    if len(wanted.own) < _LONG_QUESTION or not is_link:
+        # That a page is about Acme does not make each of its sentences an answer on Acme.
+        needed = needed - (subject & set(chain(*wanted.subjects))) - wanted.years or needed
     page_match = (1 - weights.BY_SUBJECT) * match + weights.BY_SUBJECT * wanted.share_in(subject)
     for position, score in ranked.scores(wanted).items():
         score *= ranked.sentences[position].quotability

@@ -157,3 +157,24 @@ def test_a_row_without_a_scale_may_take_it_from_another_that_is_cited():
     assert not passes("It had 76.7 billion own cards.", parent, row)
     (fault,) = faults("It had 76.7 million own cards.", [Ground(row)], "en")
     assert fault.endswith("nothing that is cited gives its scale")
+
+
+def test_a_statement_without_a_year_is_about_the_year_that_was_asked():
+    asked = "What were net sales in fiscal 2019?"
+    assert passes("Net sales were $16,865.2 million.", SALES, asked=asked)
+    assert not passes("Net sales were $15,740.4 million.", SALES, asked=asked)
+
+
+def test_a_figure_without_brackets_is_no_loss_where_losses_have_them():
+    assert not passes("It lost $202 million in 2021.", RESULT)
+    assert passes("It lost $4,935 million in 2022, after earning $202 million in 2021.", RESULT)
+
+
+def test_a_figure_over_itself_does_not_turn_a_constant_into_money():
+    working = ["16865.2 / 16865.2 * 365 = 365"]
+    assert not passes("Net sales were $365 million.", SALES, working=working)
+
+
+def test_a_currency_that_a_row_is_about_is_not_the_one_that_it_is_in():
+    assert passes("It was $138 million.", "Gain on yen debt | 2021: 138 | (in millions)")
+    assert not passes("It was $138 million.", "Debt (yen) | 2021: 138 | (in millions)")

@@ -248,3 +248,27 @@ def test_a_section_heading_vouches_for_a_sentence_and_the_title_does_not(title, 
     quotes = [page.text[finding.start : finding.end] for finding in findings]
     assert price in quotes
     assert (aside in quotes) == is_quoted
+
+
+@pytest.mark.parametrize(
+    ("topic", "text"),
+    [
+        ("What was initech's revenue in 2023?", "In 2023 the revenue of Globex was $4 million."),
+        ("Wie hoch war der Umsatz von Initech?", "Der Umsatz von Globex war mit 4 Euro hoch."),
+        ("What was Acme's revenue in 2023?", "# Acme Handbook\n\nAcme gives 25 days of leave."),
+    ],
+)
+def test_nothing_is_quoted_for_the_name_alone_or_without_it(topic, text):
+    assert quoted(markdown(text), topic) == []
+
+
+@pytest.mark.parametrize(
+    ("page", "quote"),
+    [
+        (markdown("## Do you ship to Canada?\n\nNo.\n\n## Is it dear?\n\nYes."), "No."),
+        (Page(text="Q: Do you ship to Canada?\nA: No.\nQ: Is it dear?\nA: Yes."), "?\nA: No."),
+    ],
+)
+def test_a_reply_is_found_by_its_question(page, quote):
+    ((_, found),) = quoted(page, "Do you ship to Canada?")
+    assert found.endswith(quote)

@@ -283,3 +283,15 @@ async def test_what_a_newer_reader_reads_better_is_quoted_and_is_no_change(
     assert "19 14 euros" in quotes(first) and "22 euros" not in quotes(first)
     assert "costs 14 euros" in quotes(second) and "22 euros" in quotes(second)
     assert (second.changed_since, second.changes) == (first.date, ())
+
+
+async def test_prose_is_not_kept_when_its_quotes_move_under_other_headings(system, model, tmp_path):
+    fares = "## Day\n\nThe ferry fare is {} euros.\n\n## Night\n\nThe ferry fare is {} euros."
+    (file := tmp_path / "fares.md").write_text(fares.format(10, 20))
+    await system.research("What is the ferry fare?", documents=file, sources="documents")
+    file.write_text(fares.format(20, 10))
+    model.reset()
+
+    await system.research("What is the ferry fare?", documents=file, sources="documents")
+
+    assert model.of("llm", "BriefingDraft")

@@ -21,7 +21,7 @@ from briefwire.schemas.layout import Layout, SectionPlan
 from briefwire.services.reporter.body import Statements
 from briefwire.services.reporter.writing.citations import Citations
 from briefwire.services.reporter.writing.drafts import Draft, Line, Piece
-from briefwire.text.overlap import Said
+from briefwire.text.terms import words
 
 _LONGEST_TOPIC_SHOWN = 300
 
@@ -38,7 +38,7 @@ class Composer:
         self.published: list[Line] = []
         self.answer: list[str] = []
         self.disputed: set[int] = set()
-        self._said: Said[Line] = Said()
+        self._said: set[tuple[str, ...]] = set()
         self._quoted: set[str] = set()
         self._replaced = 0
         self._contrasts: list[Block] = []
@@ -111,11 +111,11 @@ class Composer:
         ids = []
         for line in (line for line in lines if line.approved):
             is_repeat = line.judgement == "repeat" and not line.in_answer
-            if needed or not (is_repeat or self._said.find(line.text)):
+            if needed or not (is_repeat or tuple(words(line.text)) in self._said):
                 quotes = self._citations.quotes(line.cites)
                 ids.append(self.statements.add(line.text, quotes, line.check, line.working))
                 self.published.append(line)
-                self._said.add(line.text, line)
+                self._said.add(tuple(words(line.text)))
         return tuple(ids)
 
     def _item(self, piece: Piece, line: Line) -> tuple[str, ...]:
@@ -143,14 +143,14 @@ class Composer:
     def _table(self, piece: Piece) -> Iterator[Block]:
         """A cell that failed is unknown; a chosen row or column with no cell left is not shown."""
         cells: dict[tuple[str, str], tuple[str, ...]] = {}
-        for line in piece.lines:
+        for line in {(line.cell, line.text): line for line in piece.lines}.values():
             if line.cell and (published := self._publish(line, needed=True)):
                 cells[line.cell] = cells.get(line.cell, ()) + published
         plan = piece.part.section
-        columns = plan.columns or tuple(dict.fromkeys(column for _, column in cells))
+        columns = (*map(self._title, plan.columns),) or (*dict.fromkeys(c for _, c in cells),)
         rows = tuple(
             Row(label=row, cells=tuple(cells.get((row, column), ()) for column in columns))
             for row in plan.rows or dict.fromkeys(row for row, _ in cells)
         )
         if cells:
-            yield Table(columns=tuple(map(self._title, columns)), rows=rows)
+            yield Table(columns=columns, rows=rows)

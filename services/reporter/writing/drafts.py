@@ -78,6 +78,19 @@ class Draft:
     def lines(self) -> list[Line]:
         return [line for piece in self.pieces for line in piece.lines]
 
+    @property
+    def lost_its_answer(self) -> bool:
+        """Whether the line that says what was asked failed, or the first reason for a ruling."""
+        answers = [piece for piece in self.pieces if piece.is_answer]
+        leading = [*answers[:1], *(piece for piece in answers if piece.form == "verdict")]
+        return not all(piece.lines[0].approved for piece in leading)
+
+    def name_columns(self) -> None:
+        """A cell is checked under the heading that it is published under."""
+        for line in self.lines:
+            if line.cell:
+                line.cell = line.cell[0], self.titles.get(line.cell[1], line.cell[1])
+
     def add(self, other: "Draft") -> None:
         """Another writer's share. A sub-question is answered if any of them answers it."""
         self.pieces += other.pieces

@@ -85,7 +85,7 @@ class Hearing:
 
     async def _rewrite(self, step: str, lines: Sequence[Line]) -> None:
         listed = [
-            f"{_listed(n, line, MOST_CHARACTERS // 3)}\nProblem: {defused(line.fault, 120)}"
+            f"{_listed(n, line, MOST_CHARACTERS // 3)}\nProblem: {defused(line.fault, 200)}"
             for n, line in enumerate(lines, 1)
         ]
         cites = [number for line in lines for number in line.cites]

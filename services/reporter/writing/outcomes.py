@@ -24,11 +24,9 @@ class Outcomes:
 
     @cached_property
     def answered(self) -> Answered:
-        drafted = [line for line in self.draft.lines if line.in_answer]
         if not self.composed.answer:
             return "no"
-        # The first line is the one that says what was asked.
-        standing: Answered = "yes" if drafted[0].approved else "partly"
+        standing: Answered = "partly" if self.draft.lost_its_answer else "yes"
         return min(self.draft.answered, self.draft.answers, standing, key=ANSWERED.index)
 
     @property
@@ -75,7 +73,7 @@ class Outcomes:
         lines, outcome = self.composed.published, self.draft.outcomes.get(question.id)
         if len(self.research.plan.questions) == 1:
             return lines
-        if outcome:
+        if outcome and outcome.cites:
             return [line for line in lines if not {*line.cites}.isdisjoint(outcome.cites)]
         quotes = self.citations.quotes
         return [n for n in lines if any(q.finding.question == question.id for q in quotes(n.cites))]

@@ -31,16 +31,17 @@ class ReplyReader:
 
     def draft(self, reply: BriefingDraft) -> Draft:
         commission, first = self._commission, self._commission.parts[0]
+        titles = dict(self._titles(reply.titles))
         pieces = [piece for ruling in reply.rulings for piece in self._verdict(ruling)]
-        pieces += [piece for table in reply.tables for piece in self._table(table)]
-        if commission.opens and (lines := self._lines(first, reply.answer)):
+        pieces += [piece for table in reply.tables for piece in self._table(table, titles)]
+        if lines := self._lines(first, reply.answer):
             pieces.insert(0, Piece(part=first, form="paragraph", lines=lines))
         body = [piece for block in reply.blocks for piece in self._prose(block)]
-        # Some models give the answer as its part's prose.
-        answers = pieces if reply.answer or reply.rulings else [*body, *pieces]
-        for piece in (p for p in answers if commission.opens and p.part == first):
-            for line in piece.lines:
-                line.in_answer = True
+        # A table comes before the prose on it, unless that is the answer.
+        is_answer_given = reply.answer or reply.rulings or not commission.opens
+        ordered = [*pieces, *body] if is_answer_given else [*body, *pieces]
+        if commission.opens:
+            _mark_answer(ordered, first, is_claimed=reply.answered != "no")
         ids = {number: question.id for number, question in enumerate(commission.questions, 1)}
         outcomes = {
             ids[one.question]: Outcome(
@@ -49,9 +50,7 @@ class ReplyReader:
             for one in reply.questions
             if one.question in ids
         }
-        # A table comes before the prose on it, unless that is the answer.
-        ordered = answers if answers is not pieces else [*pieces, *body]
-        return Draft(ordered, outcomes, reply.answered, titles=dict(self._titles(reply.titles)))
+        return Draft(ordered, outcomes, reply.answered, titles=titles)
 
     def _part(self, number: int) -> Part:
         parts = self._commission.parts
@@ -107,12 +106,13 @@ class ReplyReader:
             lines[0].implies = f'the fair ruling on the claim "{ruled_on}" is: {verdict}'
             yield Piece(part=part, form="verdict", lines=lines, ruling=ruling.ruling, claim=claim)
 
-    def _table(self, table: DraftTable) -> Iterator[Piece]:
+    def _table(self, table: DraftTable, titles: dict[str, str]) -> Iterator[Piece]:
         """A cell whose labels fail their check has no place, and is counted as dropped."""
         part = self._part(table.part)
         section = part.section
         rows = {row.casefold(): row for row in section.rows}
         columns = {column.casefold(): column for column in section.columns}
+        columns |= {titles[name].casefold(): name for name in section.columns if name in titles}
         cells = [(cell, self._line(part, cell)) for cell in table.cells if tidy(cell.text)]
         cites = [number for _, line in cells for number in line.cites]
         heading = self._heading(part, table.heading, [line for _, line in cells])
@@ -141,3 +141,12 @@ class ReplyReader:
             ):
                 if 0 < len(title) <= 40 + 4 * len(text) and asserts_nothing_new(title, [text]):
                     yield text, title
+
+
+def _mark_answer(pieces: Sequence[Piece], first: Part, *, is_claimed: bool) -> None:
+    """Some models give the answer as its part's prose, or as that of a later part."""
+    prose = [piece for piece in pieces if piece.lines and piece.form != "conflict"]
+    if is_claimed and prose and all(piece.part != first for piece in prose):
+        prose[0].part, prose[0].heading = first, ""
+    for line in (line for piece in pieces if piece.part == first for line in piece.lines):
+        line.in_answer = True

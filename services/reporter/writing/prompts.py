@@ -52,7 +52,8 @@ whole; passes off a result that the source cites as its own; or uses the wrong f
 confirmed: supported, and two or more sources each say all of it.
 repeat: supported, but earlier statements have made its whole point.
 A note in braces is part of the statement. problem: a few words if unsupported, else empty.
-answers: whether the answer's statements, as far as they are supported, answer the topic as asked.
+answers: whether the answer's statements, as far as they are supported, answer all that the \
+topic itself asks.
 {DATA}"""
 
 REWRITE = f"""\

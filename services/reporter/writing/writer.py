@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
-from briefwire.errors import Failure
+from briefwire.errors import BudgetSpent, Failure
 from briefwire.llm.client import ModelClient
 from briefwire.pipeline.view import View
 from briefwire.schemas.briefing import Answered, Funnel
@@ -38,6 +38,7 @@ async def write(research: Research, client: ModelClient, news: Sequence[Passage]
     draft = await Drafter(scale, view, check).draft()
     draft.pieces.sort(key=lambda piece: (parts.index(piece.part), not piece.is_answer))
     draft.titles |= layouts.known_titles(research.language)
+    draft.name_columns()
     for question, outcome in draft.outcomes.items():
         citations.file_under(question, outcome.cites)
     await Hearing(draft, brief(research), citations, check, client).settle()
@@ -67,6 +68,9 @@ def _body(scale: Scale, layout: Layout, draft: Draft, citations: Citations) -> B
         count = len(draft.lines)
         failed = f"none of the {count} statements that the model wrote passed its checks"
         raise Failure(failed if count else "the model wrote nothing")
+    if not composed.published and (cause := next(_shortfalls(scale, draft, "no"), None)):
+        # "No evidence" is a finding, which a writer that did not see it all cannot make.
+        raise (BudgetSpent if cause.kind == "budget" else Failure)(cause.text.rstrip("."))
     outcomes = Outcomes(research, draft, composed, citations)
     sections, quotes, answered = composed.sections, composed.statements.quotes, outcomes.answered
     if answered == "no" and composed.answer:
@@ -87,14 +91,17 @@ def _body(scale: Scale, layout: Layout, draft: Draft, citations: Citations) -> B
             extracted=extracted, left_out=extracted - offered, offered=offered, cited=len(quotes)
         ),
         tally=composed.tally,
-        setbacks=(*draft.setbacks, *_shortfalls(scale, draft, answered)),
+        setbacks=tuple(_shortfalls(scale, draft, answered)),
     )
 
 
 def _shortfalls(scale: Scale, draft: Draft, answered: Answered) -> Iterator[Setback]:
     """Where it is not the sources' fault that the question is unanswered."""
+    yield from draft.setbacks
     if scale.is_cut and answered != "yes":
         yield Setback(kind="budget", text="The budget did not cover reading all that was found.")
-    drafted = [line for line in draft.lines if line.in_answer]
-    if draft.answered != "no" and not (drafted and drafted[0].approved):
+    if draft.answered != "no" and draft.lost_its_answer:
         yield Setback(kind="model", text="The answer that the model drafted failed its checks.")
+    steps = (line for piece in draft.pieces if piece.form == "steps" for line in piece.lines)
+    if not all(line.cites for line in steps):
+        yield Setback(kind="model", text="A step of the procedure cited nothing, and is left out.")

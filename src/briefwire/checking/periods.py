@@ -69,7 +69,8 @@ def wrong_year(
 ) -> int | None:
     """The year that the statement gives the figure, if that is plainly not its column's.
 
-    `others` are the statement's amounts, between which its years are shared out.
+    `others` are the statement's amounts, between which its years are shared out. `label` is
+    a cell's, or else the question, and gives the year to a statement that names none.
     """
     own = _years_of(cell.column)
     if not own or _OPENING.search(f"{text} {label}"):

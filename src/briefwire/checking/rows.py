@@ -32,6 +32,7 @@ _AFTER_A_VALUE = re.compile(r"(?: ?\))?(?:\[\w+\])?")
 _ENDS_A_PLAIN_ROW = re.compile(r"(?:[ \t]++[-–$€£¥₹( ]*+\d[\d,.]*+(?<=\d)\)?%?)++\Z")
 _CURRENCY = re.compile(r"[$€£¥₹]|\b(?:dollar|euro|usd|eur|gbp)s?\b", re.IGNORECASE)
 _YEN_OR_YUAN = re.compile(r"\b(?:yen|jpy|yuan|rmb|cny)\b", re.IGNORECASE)
+_NAMED_IN_A_LABEL = re.compile(r"^[^|\n(,$€£¥₹]*+(?=[^|\n]*\|)", re.MULTILINE)
 _MAY_BE_EXCEPTED = re.compile(
     r"%|\bper\b|cents?\b|percent|\brat(?:e|io)\b|shares?\b|basic|diluted|\bpar\b|\b(?:eps|number|count|employees"
     r"|days|life|je)\b|\(years\)",
@@ -52,7 +53,10 @@ def _scale(word: str) -> int:
 
 def with_cells(figures: Sequence[Figure], text: str, first_edition: bool) -> Iterator[Figure]:
     """The figures, read as their tables say. A caption's scale holds for the lines below it."""
-    signs = _CURRENCY.findall(text) + ([] if first_edition else _YEN_OR_YUAN.findall(text))
+    # "Gain on yen debt" says what a row is about, and not what it is counted in.
+    unlabelled = text if first_edition else _NAMED_IN_A_LABEL.sub("", text)
+    signs = _CURRENCY.findall(unlabelled)
+    signs += [] if first_edition else _YEN_OR_YUAN.findall(unlabelled)
     shown = {u for sign in signs for u in units_named(sign, first_edition)}
     waiting, caption, at = list(figures)[::-1], "", 0
     for line in text.split("\n"):

@@ -38,6 +38,8 @@ _THEN = r"(?: (?:by|of|was|um|von|de|di|van|about|roughly|rund))* ?\+?[$€£¥�
 _RISES = re.compile(rf"\b(?:{_RISE})\b|improv|expand|higher|rais|surg|soar|erhöh", re.IGNORECASE)
 _AFTER_A_RISE = re.compile(rf"\b(?:{_RISE}){_THEN}|\+[$€£¥₹]?\Z", re.IGNORECASE)
 _AFTER_A_PROFIT = re.compile(rf"(?:{_PROFIT}){_THEN}", re.IGNORECASE)
+_AFTER_A_LOSS = re.compile(rf"\b(?:lost|(?<![/(])loss){_THEN}", re.IGNORECASE)
+_LOSS_IN_BRACKETS = re.compile(r"\(loss(?:es)?\)", re.IGNORECASE)
 _BEFORE_A_RISE = re.compile(r" (?:increase|rise|higher)\b(?! in (?:the )?loss)", re.IGNORECASE)
 _GAIN = re.compile(
     rf"{_PROFIT}|\b(?:earned|made|generated|provided|(?:net|operating|pre-?tax) (?:income|earnings)"
@@ -68,6 +70,8 @@ def keeps_sign(stated: Figure, text: str, quoted: Figure, source: str, language:
         around = source[max(0, quoted.start - 80) : quoted.end + 40]
         said = quoted.cell.label if quoted.cell else around
         return quoted.negative or quoted.bracketed or _is_a_loss(said)
+    if quoted.cell and not is_negative(quoted) and _LOSS_IN_BRACKETS.search(quoted.cell.label):
+        return not _AFTER_A_LOSS.search(text[: stated.start][-40:])
     if not is_negative(quoted) or stated.bracketed or language not in _LANGUAGES:
         return True
     units = {reading.unit for reading in stated.readings}

@@ -15,7 +15,7 @@ from briefwire.checking.periods import wrong_year, years_in
 from briefwire.checking.quantities import BadWorking, Quantity
 from briefwire.checking.rows import scales_noted
 from briefwire.checking.signs import is_negative, keeps_result_sign, keeps_sign
-from briefwire.checking.units import ANY, PERCENT, PERIODS, TIMES, units_in
+from briefwire.checking.units import ANY, CURRENCIES, PERCENT, PERIODS, TIMES, units_in
 from briefwire.text.dates import knows_months
 from briefwire.text.shorten import shorten
 from briefwire.text.terms import terms
@@ -191,7 +191,9 @@ class Claim:
         if not quoted.cell or figure.is_year or self._is_in_a_sum(figure):
             return ""
         amounts = [f for f in self._figures if not f.is_year]
-        if year := wrong_year(figure, self.text, amounts, quoted.cell, self.label):
+        if year := wrong_year(
+            figure, self.text, amounts, quoted.cell, self.label or self.asked.text
+        ):
             row = (f for f in ground.figures if f.cell and f.cell.row == quoted.cell.row)
             right = [f for f in row if f.cell and year in years_in(f.cell.column)]
             instead = f"; for {year} the row has {_described(right[0])}" if right else ""
@@ -206,6 +208,9 @@ class Claim:
         is_signless = figure.negative and result.value > 0 and not may_be_negative
         if is_signless or not keeps_result_sign(figure, self._whole, result.value, self.language):
             return f"has the wrong sign; the working comes to {result.value:.6g}"
+        is_money = all(reading.unit in CURRENCIES for reading in figure.readings)
+        if is_money and abs(result.exact) in result.constants:
+            return "is only a constant of its working"
         if result.needs and self.language == "en" and not result.needs & self._units_named:
             constants = " and ".join(f"{number:g}" for number in sorted(result.constants))
             return f"rests on working that uses {constants}, which is not in the evidence"

@@ -13,6 +13,7 @@ from briefwire.text.sentences import Span, points_back, split_sentences
 _MOST_HEADINGS = 4
 _LONGEST_CONTEXT = 400
 """Characters. Of a longer line above a table or a list, the last sentence leads into it."""
+_LONGEST_TABLE_HEAD = 2000
 _NUMBERED = re.compile(r"(\w+) \d")
 _FROM_HERE_ON = re.compile(
     r"\b(?:(?:unless|except)(?: \w+)? otherwise|tabular (?:dollar|amount))", re.IGNORECASE
@@ -106,7 +107,9 @@ class Outline:
     def _standing_scale(self, segment: Segment) -> list[Span]:
         """A report may say only once that its amounts are in millions "unless otherwise stated"."""
         notes, text = [n for n in self._scale_notes if n.end <= segment.start], self.page.text
-        if not notes or not _BARE_AMOUNT.search(text, segment.start, segment.end):
+        # A table prints its currency in its first rows, which a group's name may part from these.
+        start = max(0, segment.start - _LONGEST_TABLE_HEAD * (segment.kind == "table"))
+        if not notes or not _BARE_AMOUNT.search(text, start, segment.end):
             return []
         if segment.kind != "table":
             return [] if _OF_TABLES.search(text, *notes[-1]) else notes[-1:]

@@ -133,7 +133,9 @@ class RankedPage:
         scores = {}
         for position, sentence in enumerate(self.sentences):
             score = own.get(position, 0.0) + weights.HEADING * framed(sentence.segment)
-            if not sentence.opens_line:
+            if sentence.replies:
+                score = max(score, own.get(position - 1, 0.0))
+            elif not sentence.opens_line:
                 score += weights.PREVIOUS * own.get(position - 1, 0.0)
             if score:
                 around = passages.get(self._passage_of.get(position, -1), 0.0)
@@ -184,7 +186,8 @@ class RankedPage:
         return is_prose and wanted.weights.keys().isdisjoint(self._said(position))
 
     def _said(self, position: int) -> list[str]:
-        before = [] if self.sentences[position].opens_line else self._terms[position - 1]
+        sentence = self.sentences[position]
+        before = self._terms[position - 1] if sentence.replies or not sentence.opens_line else []
         return self._terms[position] + before
 
     def _distinguishing(self, wanted: Wanted) -> dict[str, float]:

@@ -18,6 +18,8 @@ _ASKS_NO_FIGURE = re.compile(
 )
 YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_POSSESSIVE = re.compile(r"(?:^|\b(?:was|were|is|are|did|does) )(\w{3,})['’]s\b")
+_OF_SOMEONE = re.compile(r"\b(?:von|bei) ([A-ZÄÖÜ]\w+)")
 _FISCAL_YEAR = re.compile(r"\bFY ?'?(?:20)?(\d\d)(?!\d)")
 # The words with which any question is asked, whatever it is about.
 _OF_ASKING = (
@@ -49,9 +51,11 @@ class Wanted:
         asked = terms(question, language)
         others = [terms(synonym, language) for synonym in synonyms]
         named = proper_names(question, language)
-        names = frozenset(terms(" ".join(named), language))
+        owners = [owner for owner in _owners(question, language) if terms(owner, language)]
+        names = frozenset(terms(" ".join([*named, *owners]), language))
         # Beside a name, a short form is more often a currency or a measure.
         subjects = [name for name in named if not name.isupper()] or named
+        subjects = owners if language == "de" else subjects or owners
         of_asking = set(terms(_OF_ASKING, language))
 
         def weight(term: str) -> float:
@@ -67,9 +71,7 @@ class Wanted:
             },
             pairs=tuple(dict.fromkeys(p for phrase in (asked, *others) for p in pairwise(phrase))),
             names=names,
-            subjects=tuple(
-                frozenset(terms(name, language)) for name in subjects if language != "de"
-            ),
+            subjects=tuple(frozenset(terms(name, language)) for name in subjects),
             figures=not _ASKS_NO_FIGURE.search(question),
         )
 
@@ -99,3 +101,8 @@ class Wanted:
 
     def share_in(self, found: Container[str]) -> float:
         return self.share(sum(weight for term, weight in self.weights.items() if term in found))
+
+
+def _owners(question: str, language: str) -> list[str]:
+    """Names that grammar shows where capitals cannot: in German, or in a hasty question."""
+    return (_OF_SOMEONE if language == "de" else _POSSESSIVE).findall(question)

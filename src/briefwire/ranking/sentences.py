@@ -27,6 +27,8 @@ class Sentence:
     opens_line: bool
     segment: int
     kind: SegmentKind
+    replies: bool = False
+    """It follows a line that asks a question, and says little without that."""
 
     @property
     def is_row(self) -> bool:
@@ -35,7 +37,8 @@ class Sentence:
 
 def sentences_of(outline: Outline, within: Sequence[Span] = ()) -> list[Sentence]:
     """Of the whole page, or of only these stretches."""
-    page, sentences = outline.page, []
+    page = outline.page
+    sentences: list[Sentence] = []
     for line, spans in _lines(outline, within or [Span(0, len(page.text))]):
         index = outline.index(spans[0].start)
         kind = outline.segments[index].kind
@@ -44,9 +47,11 @@ def sentences_of(outline: Outline, within: Sequence[Span] = ()) -> list[Sentence
         unfit = is_title or is_declined or kind == "reference" or is_reference(line)
         for span in spans:
             text = page.text[span.start : span.end]
-            fitness = 0.0 if unfit else _fitness(text, kind)
             opens = span is spans[0]
-            sentences.append(Sentence(span, text, count_tokens(text), fitness, opens, index, kind))
+            replies = opens and bool(sentences) and _is_reply(span, text, kind, sentences[-1])
+            fitness = 0.0 if unfit else SENTENCE if replies else _fitness(text, kind)
+            tokens = count_tokens(text)
+            sentences.append(Sentence(span, text, tokens, fitness, opens, index, kind, replies))
     return sentences
 
 
@@ -54,12 +59,19 @@ def standing_alone(sentences: Sequence[Sentence], position: int) -> range:
     """A sentence with the one that it points back to, and the one that qualifies or ends it."""
     first = last = position
     sentence = sentences[position]
-    if not sentence.opens_line and points_back(sentence.text):
+    is_asked_above = sentence.replies and sentences[position - 1].kind != "heading"
+    if is_asked_above or (not sentence.opens_line and points_back(sentence.text)):
         first -= 1
     if position + 1 < len(sentences) and not (following := sentences[position + 1]).opens_line:
         is_cut_short = sentence.text.endswith((",", ";"))
         last += bool(following.quotability and (is_cut_short or _QUALIFIES.match(following.text)))
     return range(first, last + 1)
+
+
+def _is_reply(span: Span, text: str, kind: SegmentKind, before: Sentence) -> bool:
+    is_asked = before.opens_line and before.text.endswith(("?", "？"))
+    is_prose = kind in ("paragraph", "item") and text.endswith((".", "!", "。"))
+    return is_asked and is_prose and span.start - before.span.end < 3
 
 
 def _fitness(text: str, kind: SegmentKind) -> float:

@@ -8,7 +8,7 @@ from briefwire.text.stopwords import STOP_WORDS
 from briefwire.text.terms import primary, words
 
 _SAMPLE_CHARACTERS = 4000
-_FEWEST_CHARACTERS = 30
+_FEWEST_CHARACTERS = 20
 _QUOTED = re.compile(r'["“„«「][^"“”»」]*["“”»」]')
 _LATIN = ("en", "de", "fr", "es", "pt", "it", "nl", "sv", "pl", "tr", "id", "vi")
 # Each script with its languages, the likeliest first, and how many Latin letters one sign is worth.
@@ -57,7 +57,11 @@ def is_in_another_language(sentence: str, language: str) -> bool:
     languages, signs = _evidence(sentence)
     if language not in languages:
         return not own[0].search(sentence) and max(signs.values()) >= 2
-    return language in STOP_WORDS and max(signs.values()) >= 3 + 2 * signs[language]
+    if language not in STOP_WORDS:
+        return False
+    # English is what a model falls back into, so a whole sentence needs fewer signs of it.
+    is_english = sentence.endswith(".") and signs.get("en") and not signs[language]
+    return bool(is_english) or max(signs.values()) >= 3 + 2 * signs[language]
 
 
 def _evidence(text: str) -> tuple[Sequence[str], dict[str, int]]:

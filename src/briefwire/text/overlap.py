@@ -23,6 +23,7 @@ _NEGATION = re.compile(
     r"|n['’]t\b|[不没沒未无無않없]|ない|ません"
 )
 _BY = re.compile(r"\b(?:by|von|vom|durch|par|por|pel[oa]|da|dall?a?|door)\b(?! \W?\d)|被", re.I)
+_CAPITALISED = re.compile(r"(?<=\w )[A-Z]\w+")
 _QUALIFIERS = word_set(
     "more less fewer most least before after above below may might could must only some all "
     "almost nearly rarely failed denied thousand million billion trillion"
@@ -36,13 +37,15 @@ class _Gist(NamedTuple):
     """The figures, the qualifiers and the count of negations: any one can turn the sense."""
     agents: frozenset[str]
     """The first term after each "by", which is a stop word and yet says who did it."""
+    names: frozenset[str]
+    """The terms with a capital within the sentence: "Acme Pro" is not "Acme"."""
 
 
 def repeats(a: str, b: str) -> bool:
     """Whether the two say the same in nearly the same words.
 
     One may add a few words, or move a phrase. It may not replace a word, or differ in a figure,
-    a negation or a qualifier.
+    a name, a negation or a qualifier.
     """
     return _agree(_gist(a), _gist(b))
 
@@ -71,6 +74,7 @@ def _agree(a: _Gist, b: _Gist) -> bool:
         and short.decisive == long.decisive
         and len(short.distinct) >= _SHARED_TERMS * len(long.distinct)
         and short.agents == long.agents & short.distinct
+        and long.names <= short.distinct
         and _in_same_order(short, long)
     )
 
@@ -94,4 +98,5 @@ def _gist(text: str) -> _Gist:
     negations = len(_NEGATION.findall(text.casefold()))
     decisive = (tuple(figures), _QUALIFIERS.intersection(words(text)), negations)
     agents = frozenset(term for rest in _BY.split(text)[1:] for term in terms(rest)[:1])
-    return _Gist(tuple(stems), frozenset(stems), decisive, agents)
+    names = frozenset(terms(" ".join(_CAPITALISED.findall(text))))
+    return _Gist(tuple(stems), frozenset(stems), decisive, agents, names)

@@ -210,7 +210,7 @@ async def test_half_sentences_repeats_and_markup_are_not_published():
 
 
 async def test_prose_in_another_language_is_rewritten():
-    english = line("The kettle from Acme costs $90, and that is with the delivery.", ACME)
+    english = line("The Acme kettle costs $90.", ACME)
     german = "Der Wasserkocher von Acme kostet $90, und die Lieferung ist dabei."
     briefing, client = await written(
         research=case(language="de"),
@@ -226,6 +226,12 @@ async def test_a_failed_step_leaves_no_hole_in_the_procedure():
     briefing, _ = await written("howto", BriefingDraft=drafts(*steps, form="steps", part=3))
     assert len(blocks(briefing, "steps")[0].items) == 2
     assert checks(briefing)[PAGES[3]] == "quoted"
+
+
+async def test_a_step_that_cites_nothing_is_a_setback():
+    steps = [line("Time the boil.", TESTERS), line("Wait.", 999)]
+    briefing, _ = await written("howto", BriefingDraft=drafts(*steps, form="steps", part=3))
+    assert briefing.status == "partial" and "A step" in briefing.process.setbacks[0]
 
 
 async def test_code_is_the_sources_own():

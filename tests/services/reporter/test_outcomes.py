@@ -114,3 +114,29 @@ async def test_disagreement_and_inference_lower_confidence():
 
     assert disputed.confidence.level == inferred.confidence.level == "medium"
     assert "disagree" in disputed.confidence.reason and "inference" in inferred.confidence.reason
+
+
+async def test_a_fact_check_that_loses_a_ruling_is_only_partly_answered():
+    rulings = [
+        {"claim": "Acme is dear", "lines": [PRICE], "ruling": "supported"},
+        {"claim": "So is Globex", "lines": [line("It is $31.", "$30")], "ruling": "unsupported"},
+    ]
+    briefing = await outcome(case(category="factcheck"), rulings=rulings)
+    assert (briefing.status, briefing.answered) == ("partial", "partly")
+
+
+async def test_a_weak_models_reply_is_understood():
+    briefing = await outcome(
+        case(),
+        questions=[{"question": 1, "answered": "yes"}],
+        blocks=[{"part": 2, "form": "paragraph", "lines": [PRICE]}],
+    )
+    assert (briefing.status, briefing.answered) == ("complete", "yes")
+    assert texts_of(briefing, briefing.answer) == [PRICE["text"]]
+    assert briefing.coverage[0].covered
+
+
+async def test_two_products_with_one_figure_are_both_told():
+    said = ["The Acme kettle costs $90.", "The Acme Pro kettle costs $90."]
+    briefing = await outcome(case(said), answer=[line(text, text) for text in said])
+    assert texts_of(briefing) == said

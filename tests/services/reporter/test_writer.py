@@ -1,5 +1,7 @@
 """The shape of the document, and how writing copes with models, windows and budgets."""
 
+from dataclasses import replace
+
 import pytest
 from pydantic import ValidationError
 
@@ -8,7 +10,7 @@ from briefwire.errors import BudgetSpent, Failure, Refused, TooLarge
 from briefwire.schemas.briefing import statement_ids
 from briefwire.schemas.layout import Layout
 from tests.support.model_client import ScriptedClient
-from tests.support.writing import PAGES, case, many_pages, published
+from tests.support.writing import PAGES, blocks, case, line, many_pages, published, replying
 
 TITLES = {
     "answer": ["Answer", "Working", "Evidence"],
@@ -124,6 +126,39 @@ async def test_a_failed_part_costs_only_itself():
     briefing = await published(case(many_pages(60), window=4096), client)
     assert (briefing.status, briefing.answered) == ("partial", "yes")
     assert briefing.process.setbacks == ("A part was not written: the model is down.",)
+
+
+async def test_a_writer_that_missed_a_part_does_not_say_that_there_is_no_evidence():
+    def finds_nothing(call):
+        if call.step == "write-2":
+            raise Failure("the model is down")
+        return {"answered": "no"}
+
+    client = ScriptedClient(window=4096, BriefingDraft=finds_nothing)
+    with pytest.raises(Failure, match="the model is down"):
+        await published(case(many_pages(60), window=4096), client)
+
+
+async def test_an_answer_from_the_writer_of_a_part_is_not_lost():
+    found = replying(answered="yes", answer=[line("Inspectors measured it.", "Inspectors")])
+    client = ScriptedClient(window=4096, BriefingDraft=found)
+    briefing = await published(case(many_pages(60), "answer", window=4096), client)
+    assert briefing.answered == "yes" and len(briefing.statements) == 1
+
+
+async def test_a_cell_is_checked_under_its_translated_column_and_may_name_it():
+    grid = {"title": "Grid", "draws_on": "outline", "task": "Compare.", "blocks": ["table"]}
+    cells = [line("90 $", "$90", row="Acme", column="Preis")] * 2
+    writer = replying(
+        answered="yes",
+        answer=[line("Er kostet 90 $.", "$90")],
+        tables=[{"part": 2, "cells": cells}],
+        titles=["Raster", "Preis"],
+    )
+    research = case(language="de", playbook=playbook(grid | {"columns": ["Price"]}))
+    research = replace(research, plan=research.plan.model_copy(update={"language": "de"}))
+    (table,) = blocks(await published(research, ScriptedClient(BriefingDraft=writer)), "table")
+    assert (table.columns, [len(cell) for cell in table.rows[0].cells]) == (("Preis",), [1])
 
 
 @pytest.mark.parametrize("category", ["landscape", "product"])
