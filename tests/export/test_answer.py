@@ -66,7 +66,7 @@ def test_each_ruling_names_its_part_of_the_claim(read):
     page = read(answered.fact_check())
     rulings = list(map(words, page.find_class("verdict") or page.xpath("//blockquote")))
     assert len(rulings) == 3
-    assert all(part in rulings[1] for part in ("Unsupported", "It is the cheapest", "costs less"))
+    assert all(part in rulings[1] for part in ("Refuted", "It is the cheapest", "costs less"))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from briefwire.schemas.limits import Budget
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import Depth
 
-ROUND_TOKENS: dict[Depth, int] = {"quick": 11_000, "standard": 12_000, "deep": 30_000}
+ROUND_TOKENS: dict[Depth, int] = {"quick": 11_800, "standard": 12_000, "deep": 30_000}
 """Of passages. They belong to the round, so one good document may take them all."""
 TOKENS_PER_QUESTION = 600
 """A playbook may ask dozens, and each needs a paragraph or two."""

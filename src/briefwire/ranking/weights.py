@@ -16,7 +16,7 @@ PASSAGE_PAIR = 0.6
 """What two terms add for standing next to each other, as they do in the question."""
 BY_PLACE = 0.02
 """Orders passages that match nothing: pages put their point first."""
-PAGE_POWER = 2
+PAGE_POWER = 3
 """A passage's score is multiplied by its page's relevance, raised to this."""
 TITLED = 0.4
 """The share of its relevance that a page loses if another's title names whom the question does."""
