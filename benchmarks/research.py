@@ -8,6 +8,7 @@ is the `reply(body)` of the file given as --peer-replies.
 
 import argparse
 import asyncio
+import re
 import runpy
 import shlex
 import tempfile
@@ -65,6 +66,11 @@ def take_calls(web: ClosedWeb, topic: str) -> list[Request]:
     return mine
 
 
+def unnumbered(call: Request) -> str:
+    """The numbers between its sentences would break up a gold quote that has several."""
+    return re.sub(r"\[#\d+\] ", "", call.input)
+
+
 async def evidence(data: Path, depth: str, count: int | None) -> None:
     async def score(web: ClosedWeb, question: dict) -> dict:
         briefing = (await research(question["question"], *DEPTHS[depth])).briefing
@@ -73,10 +79,8 @@ async def evidence(data: Path, depth: str, count: int | None) -> None:
         assert briefing["status"] == "complete", briefing["process"]["setbacks"]
         assert funnel["extracted"] == funnel["repeated"] + funnel["left_out"] + funnel["offered"]
         return {
-            "model": found_in_any(question, [call.input for call in calls]),
-            "writer": found_in_any(
-                question, [call.input for call in calls if call.step in WRITING]
-            ),
+            "model": found_in_any(question, list(map(unnumbered, calls))),
+            "writer": found_in_any(question, [unnumbered(c) for c in calls if c.step in WRITING]),
             "tokens": briefing["usage"]["prompt_tokens"],
             "calls": briefing["usage"]["model_calls"],
         }
@@ -152,9 +156,10 @@ async def timing(data: Path, peers: Sequence[str], peer_replies: str | None) -> 
                         name, question["question"], only({"BRIEFWIRE_HOME": home})
                     )
                 prompts = [call.input for call in web.meter.of("llm")]
+                shown = list(map(unnumbered, web.meter.of("llm")))
                 series = max(call.depth for call in web.meter.of("llm"))
                 figures = (seconds, series, sum(map(tokens, prompts)), words)
-                scores.append({"figures": figures, "gold": found_in_any(question, prompts)})
+                scores.append({"figures": figures, "gold": found_in_any(question, shown)})
             seconds, series, spent, words = zip(
                 *(score["figures"] for score in scores), strict=True
             )
