@@ -8,6 +8,7 @@ model that has read a name can misspell, translate or disguise it.
 import asyncio
 import re
 import string
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ class PublicWords:
         self._runs = " ".join(filter(_UNSPACED.match, self._words))
 
     def allows(self, text: str) -> bool:
-        signs = {sign for sign in text if not (sign.isalnum() or sign.isspace())}
+        signs = set(filter(_is_a_sign, text))
         return signs <= self._characters and all(map(self._has, words(text)))
 
     def redacted(self, query: str) -> str:
@@ -47,6 +48,12 @@ class PublicWords:
 
     def _has(self, word: str) -> bool:
         return word in self._words or (bool(_UNSPACED.match(word)) and word in self._runs)
+
+
+def _is_a_sign(character: str) -> bool:
+    """A wide or styled letter is one too: it reads as a public word, and could carry a code."""
+    is_plain = character.isalnum() and unicodedata.is_normalized("NFKC", character)
+    return not (is_plain or character.isspace())
 
 
 @dataclass(frozen=True)
