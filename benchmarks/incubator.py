@@ -1,6 +1,5 @@
 """Forks a `briefwire` command for each line of input, so that a killed worker is back at once."""
 
-import asyncio
 import gc
 import json
 import os
@@ -8,7 +7,6 @@ import signal
 import sys
 
 from briefwire.cli import main
-from briefwire.llm.litellm_import import litellm
 from briefwire.services import all_handlers
 
 
@@ -23,8 +21,6 @@ def become(log: str, arguments: list[str]) -> None:
 
 if __name__ == "__main__":
     all_handlers()
-    if "BRIEFWIRE_MODEL" in os.environ:
-        asyncio.run(litellm())
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for line in sys.stdin:

@@ -41,6 +41,7 @@ from briefwire.services.reporter.writing.judging import DraftReview
 from briefwire.services.reporter.writing.layouts import Part, layout_for
 from briefwire.services.reporter.writing.lines import CodeCheck
 from briefwire.settings import load_settings
+from briefwire.web.outside import source_client
 
 QUOTED_TOKENS = 600
 
@@ -104,8 +105,8 @@ async def passes(row: dict, models: MeteredClient) -> bool:
 
 async def wice(data: Path, count: int) -> None:
     settings, claims = load_settings(), spread(rows(data / "wice/claims.jsonl.gz"), count)
-    async with open_bus(settings) as bus:
-        providers = open_providers(settings, Pacer(bus))
+    async with open_bus(settings) as bus, source_client(settings.search_timeout) as http:
+        providers = open_providers(settings, Pacer(bus), http)
         specs = {tier: await describe_model(one.endpoint) for tier, one in providers.items()}
         log = RunLog(bus, run := secrets.token_hex(8), run)
         models = MeteredClient(

@@ -1,4 +1,4 @@
-"""One call at a time, through litellm, by each of the three routes."""
+"""One call at a time, by each of the three routes."""
 
 import asyncio
 import json
@@ -10,8 +10,10 @@ from benchmarks.support.servers import free_port
 from briefwire.errors import Busy, Failure, Refused, TooLarge, Transient, Unanswered
 from briefwire.llm import provider
 from briefwire.llm.client import Prompt
+from briefwire.llm.endpoints import Endpoint
 from briefwire.llm.replies import Malformed
 from briefwire.llm.trial import NamedColours
+from briefwire.schemas.limits import Budget
 from tests.support.model_server import (
     BLUE,
     KEY,
@@ -199,6 +201,55 @@ async def test_a_reply_that_a_filter_withholds_is_not_asked_for_again(server, wo
     assert len(server.seen) == 1
 
 
+@pytest.mark.parametrize("model", [OPENAI, OPENROUTER, "hosted_vllm/Qwen/Qwen3-14B"])
+async def test_a_direct_request_is_the_one_that_litellm_would_send(
+    model, server, worker, setenv, monkeypatch
+):
+    setenv(model=model, model_price="1,2")
+    budget = Budget(tokens=100_000, usd=1)
+    await (await worker()).ask(budget=budget)
+    monkeypatch.setattr(Endpoint, "needs_litellm", True)
+    await (await worker()).ask(Prompt(PROMPT.instructions, "The sea."), budget=budget)
+
+    direct, translated = server.seen
+    translated.sent["messages"][1]["content"] = PROMPT.material
+    assert translated.sent.pop("stream", False) is False
+    assert (direct.path, direct.key, direct.sent) == (translated.path, KEY, translated.sent)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "words"),
+    [
+        ({"error": {"code": 402, "message": "Top up"}}, Refused, "no credit.*Top up"),
+        ({"choices": [{"error": {"code": 502, "message": "Host left"}}]}, Transient, "Host left"),
+        (
+            {"choices": [{"message": {"content": BLUE}, "finish_reason": "error"}]},
+            Transient,
+            "error",
+        ),
+        ({"choices": [None]}, Transient, "nothing in it"),
+        ("<html>Sign in to the network</html>", Transient, "not JSON"),
+    ],
+)
+async def test_a_failure_that_comes_with_a_200_is_no_reply(
+    body, kind, words, server, worker, setenv
+):
+    setenv(model=OPENROUTER)
+    text = body if isinstance(body, str) else json.dumps(body)
+    server.answer = lambda seen: web.Response(text=text)
+
+    with pytest.raises(kind, match=words):
+        await (await worker()).ask()
+
+
+async def test_of_a_reply_in_parts_only_the_text_is_read(server, worker):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": '{"colour": "red"}'}]}
+    message = {"content": [thought, {"type": "text", "text": BLUE}]}
+    server.script(web.json_response({"choices": [{"message": message}]}))
+
+    assert await (await worker()).ask() == "blue"
+
+
 async def test_an_option_that_litellm_will_not_send_costs_no_request(server, worker, setenv):
     setenv(model="openai/o1")
 
@@ -261,7 +312,7 @@ async def test_a_prompt_beyond_the_window_is_not_sent(server, worker, setenv):
 async def test_a_closed_port_is_named(route, worker, setenv):
     setenv(model_base_url=f"http://127.0.0.1:{free_port()}/v1")
 
-    with pytest.raises(Transient, match=r"cannot be reached; check BRIEFWIRE_MODEL_BASE_URL$"):
+    with pytest.raises(Transient, match=r"cannot be reached.*; check BRIEFWIRE_MODEL_BASE_URL$"):
         await (await worker()).ask()
 
 

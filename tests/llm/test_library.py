@@ -39,9 +39,20 @@ async def test_without_a_model_litellm_is_not_imported(briefwire, tmp_path):
     assert seen and "litellm" not in seen
 
 
+async def test_nor_is_it_for_models_that_are_called_directly(briefwire, server, setenv, tmp_path):
+    pricing = {"prompt": "0", "completion": "0"}
+    server.listed = [{"id": "acme/one", "context_length": 64_000, "pricing": pricing}]
+    setenv(model_small=OPENROUTER, model_medium="hosted_vllm/acme")
+
+    result, seen = await spied_on(briefwire, tmp_path)
+
+    assert result.briefing["status"] == "complete" and len(server.seen) > 2
+    assert seen and "litellm" not in seen
+
+
 async def test_litellm_connects_to_the_endpoint_alone(briefwire, server, setenv, tmp_path):
-    # Left to itself, it would download a tokenizer for this name.
-    setenv(model_small=OLLAMA, model_medium=OPENROUTER, model_large="openai/llama-3-acme")
+    # Left to itself, it would download a tokenizer for the last name.
+    setenv(model_small=OLLAMA, model_medium=OPENROUTER, model_large="lm_studio/llama-3-acme")
 
     result, seen = await spied_on(briefwire, tmp_path)
 

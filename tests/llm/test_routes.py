@@ -1,4 +1,4 @@
-"""Each route that the docs name, through litellm, with the settings that the docs give."""
+"""Each route that the docs name, with the settings that the docs give."""
 
 import json
 import os

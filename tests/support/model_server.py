@@ -20,6 +20,7 @@ from briefwire.llm.client import Prompt
 from briefwire.llm.metering import MeteredClient, open_providers
 from briefwire.schemas.limits import Budget
 from briefwire.settings import load_settings
+from briefwire.web.outside import source_client
 
 OPENAI, OPENROUTER, OLLAMA = ROUTES = ("openai/acme", "openrouter/acme/one", "ollama_chat/acme")
 KEY = "5f2c9e71-b0d8-private"
@@ -203,7 +204,7 @@ async def server(new_server, setenv):
 
 
 @pytest.fixture
-def worker(bus):
+async def worker(bus):
     """`await worker()` reads the settings, as a new process does."""
     steps = itertools.count()
 
@@ -222,8 +223,9 @@ def worker(bus):
             return (await models.ask(step, "large", prompt, Answer, max_tokens=max_tokens)).colour
 
     async def start():
-        providers = open_providers(load_settings(), Pacer(bus))
+        providers = open_providers(load_settings(), Pacer(bus), http)
         specs = {t: await catalogue.describe_model(p.endpoint) for t, p in providers.items()}
         return Worker(providers, specs)
 
-    return start
+    async with source_client(timeout=5) as http:
+        yield start

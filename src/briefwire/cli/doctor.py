@@ -110,13 +110,14 @@ async def _workers(heartbeats: Heartbeats) -> AsyncIterator[Line]:
 
 
 async def _models(settings: Settings) -> AsyncIterator[Line]:
-    try:
-        providers = open_providers(settings, Pacer(Connection(patience=0)))
-    except UsageError as error:
-        yield "models", FAILED, str(error)
-        return
-    distinct = list(dict.fromkeys(providers.values()))
-    tried = dict(zip(distinct, await asyncio.gather(*map(_try, distinct)), strict=True))
+    async with source_client(settings.search_timeout) as http:
+        try:
+            providers = open_providers(settings, Pacer(Connection(patience=0)), http)
+        except UsageError as error:
+            yield "models", FAILED, str(error)
+            return
+        distinct = list(dict.fromkeys(providers.values()))
+        tried = dict(zip(distinct, await asyncio.gather(*map(_try, distinct)), strict=True))
     unset = (OFF, "briefings only quote; set OPENROUTER_API_KEY or BRIEFWIRE_MODEL to have prose")
     for tier in TIERS:
         yield f"model {tier}", *(tried[providers[tier]] if providers else unset)

@@ -50,7 +50,7 @@ def run_research(fields: Mapping[str, object], paths: Sequence[str], out: Path, 
     collection = collect(paths) if paths else None
     if not settings.nats_url:
         check_request(request, settings, with_documents=bool(collection))
-        if endpoints(settings.environment):
+        if any(one.needs_litellm for one in endpoints(settings.environment).values()):
             litellm_import.import_early()
 
     async def work(runs: Runs) -> Briefing:

@@ -38,16 +38,19 @@ class _Listing(NamedTuple):
 
 async def describe_model(endpoint: Endpoint) -> ModelSpec:
     """The settings come first, then the endpoint's own word, then litellm's list."""
-    listed = _listed(await litellm_import.litellm(), endpoint)
     named = re.search(_THINKERS, endpoint.model) is not None
     if endpoint.is_ollama:
         wanted = endpoint.window or OLLAMA_WINDOW
         window = min(wanted, await _ollama_limit(endpoint) or wanted)
         price = endpoint.price or Price(prompt=0, completion=0)
         return ModelSpec(name=endpoint.model, window=window, price=price, thinks=named)
-    own = _Listing()
+    own = listed = _Listing()
     if endpoint.is_openrouter and not (endpoint.window and endpoint.price):
         own = await _openrouter_listing(endpoint)
+        is_known = (endpoint.window or own.window) and (endpoint.price or own.price)
+        listed = listed if is_known else _listed(await litellm_import.litellm(), endpoint)
+    elif endpoint.needs_litellm:
+        listed = _listed(await litellm_import.litellm(), endpoint)
     return ModelSpec(
         name=endpoint.model,
         window=endpoint.window or own.window or listed.window or UNKNOWN_WINDOW,

@@ -17,6 +17,7 @@ OPENROUTER_DEFAULTS: dict[Tier, str] = {
 }
 
 _USUAL_URLS = {"openrouter": "https://openrouter.ai/api/v1", "ollama": "http://localhost:11434"}
+_HOSTED = r"claude|gemini|gpt-(?!oss)|\bo\d\b|/responses/"
 # For others, such as Bedrock and Vertex, litellm adds credentials that it finds on the machine.
 _SEND_ONLY_THEIR_KEY = (
     "anthropic",
@@ -62,6 +63,18 @@ class Endpoint:
     @property
     def is_openrouter(self) -> bool:
         return self.provider == "openrouter"
+
+    @property
+    def is_own_server(self) -> bool:
+        """It speaks as OpenAI does, and is no proxy for one of the large hosted models."""
+        if not self.base_url or (self.provider == "openai" and re.search(_HOSTED, self.model)):
+            return False
+        return self.model.startswith(("openai/", "hosted_vllm/"))
+
+    @property
+    def needs_litellm(self) -> bool:
+        """The others take a request as it is, and are spared the import."""
+        return not (self.is_openrouter or self.is_own_server)
 
 
 def provider_of(model: str) -> str:

@@ -6,6 +6,7 @@ import os
 import re
 
 from briefwire.llm.endpoints import Endpoint
+from briefwire.web.replies import at
 
 _LONGEST = 360
 _SHORTEST_SECRET = 8
@@ -13,7 +14,7 @@ _LITELLMS_WORDS = r"^((litellm\.)?\w*(Error|Exception)\s*[:-]?\s+(- )?)+"
 
 
 def explanation(said: str, endpoint: Endpoint) -> str:
-    """From the text of litellm's error, which wraps the body of the reply."""
+    """From the body of the reply, which litellm wraps in words of its own."""
     words = _without_secrets(" ".join(_message(said).split()), endpoint)
     return "".join(filter(str.isprintable, words))[:_LONGEST] or "it gave no reason"
 
@@ -22,6 +23,9 @@ def _message(said: str) -> str:
     with contextlib.suppress(ValueError, LookupError, TypeError, RecursionError):
         body, _ = json.JSONDecoder().raw_decode(said, said.index("{"))
         error = body.get("error", body)
+        # OpenRouter passes on the body of the host that it chose.
+        if isinstance(hosts := at(error, "metadata", "raw"), str):
+            return _message(hosts)
         return error if isinstance(error, str) else str(error["message"])
     return re.sub(_LITELLMS_WORDS, "", said)
 

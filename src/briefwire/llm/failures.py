@@ -5,7 +5,6 @@ import re
 from briefwire.errors import (
     Busy,
     Failure,
-    NotConfigured,
     Refused,
     TooLarge,
     Transient,
@@ -48,11 +47,28 @@ class BadRequest(Failure):
     """The endpoint will not take the request, for no reason that we know."""
 
 
-def as_failure(error: Exception, endpoint: Endpoint) -> Failure:
-    status, said = _status(error), " ".join(str(error).split())
+class ProviderError(Exception):
+    """An error as the provider gave it. It may quote the key, so it is never shown as it is."""
+
+    def __init__(
+        self, said: str, status: object = None, *, body: str = "", retry_after: str | None = None
+    ) -> None:
+        super().__init__()
+        self.said = " ".join(said.split())
+        self.status = status if isinstance(status, int) and status >= 400 else 500
+        self.body = body
+        """litellm's text can leave out all of the body but its message."""
+        self.retry_after = retry_after
+
+
+class NotSent(ProviderError):
+    """litellm would not send the request."""
+
+
+def as_failure(error: ProviderError, endpoint: Endpoint) -> Failure:
+    status, said = error.status, error.said
     model, why = f"the model {endpoint.model}", f"({explanation(said, endpoint)})"
-    # litellm's text can leave out all of the body but its message.
-    whole = f"{said} {getattr(error, 'body', '')}"
+    whole = f"{said} {error.body}"
     wait = _wait(error, whole)
 
     def says(pattern: str) -> bool:
@@ -62,8 +78,6 @@ def as_failure(error: Exception, endpoint: Endpoint) -> Failure:
     def has_code(pattern: str) -> bool:
         return re.search(rf"""(code|type)["']: ?["']({pattern})["']""", whole) is not None
 
-    if status >= 500 and _lacks_package(error):
-        return NotConfigured(f"{model} needs a package that is not installed {why}")
     if status in (400, 403) and (says(_BLOCKED) or has_code(_BLOCKED_CODES)):
         return Failure(f"{model} refused this request for its content {why}")
     if status == 402 and re.search(r"in.flight", whole, re.IGNORECASE):
@@ -122,27 +136,14 @@ def _is_daily(said: str, wait: float | None, endpoint: Endpoint) -> bool:
     return wait is None and re.search(r"(tokens|requests|models)[ -]per[ -]day", said) is not None
 
 
-def _wait(error: Exception, said: str) -> float | None:
+def _wait(error: ProviderError, said: str) -> float | None:
     """The seconds that the provider asks for, in a header or else anywhere in the body."""
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    if (seconds := retry_after(headers.get("retry-after"))) is not None:
+    if (seconds := retry_after(error.retry_after)) is not None:
         return seconds
     lead = r"(?:retry.?delay\W{1,8}|(?:retry|try again) (?:in|after) )"
     if not (asked := re.search(rf"{lead}((?:{_DURATION})+)", said, re.IGNORECASE)):
         return None
     return sum(float(n) * _SECONDS[unit] for n, unit in re.findall(_DURATION, asked[1].lower()))
-
-
-def _lacks_package(error: BaseException | None) -> bool:
-    """litellm reports a failed import as a failed connection."""
-    return error is not None and (
-        isinstance(error, ImportError) or _lacks_package(error.__context__)
-    )
-
-
-def _status(error: BaseException) -> int:
-    status = getattr(error, "status_code", None)
-    return status if isinstance(status, int) and status >= 400 else 500
 
 
 def _over_quota_alone(said: str) -> bool:

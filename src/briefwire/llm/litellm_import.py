@@ -1,4 +1,4 @@
-"""Imports litellm, which takes seconds and 250 MB, only once a model is needed."""
+"""Imports litellm, which takes seconds and 250 MB, only once a model needs it."""
 
 import asyncio
 import functools

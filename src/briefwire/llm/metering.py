@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+import httpx
+
 from briefwire.bus.log import RunLog
 from briefwire.bus.paid_calls import Call, pay
 from briefwire.bus.rate_limits import Pacer
@@ -39,9 +41,9 @@ _NOT_SENT = "not sent"
 with the old room, so it is made as a new call."""
 
 
-def open_providers(settings: Settings, pacer: Pacer) -> Providers:
+def open_providers(settings: Settings, pacer: Pacer, http: httpx.AsyncClient) -> Providers:
     by_tier = endpoints(settings.environment)
-    shared = {e: Provider(e, pacer, settings.model_timeout) for e in by_tier.values()}
+    shared = {e: Provider(e, pacer, http, settings.model_timeout) for e in by_tier.values()}
     return {tier: shared[endpoint] for tier, endpoint in by_tier.items()}
 
 

@@ -1,4 +1,4 @@
-"""One request to a model through litellm, and whether its endpoint is up."""
+"""One request to a model, and whether its endpoint is up."""
 
 import asyncio
 import contextlib
@@ -6,23 +6,25 @@ import dataclasses
 import math
 import time
 from collections.abc import AsyncIterator
-from types import ModuleType
 from typing import Any
+
+import httpx
 
 from briefwire.bus.rate_limits import Pacer
 from briefwire.errors import Busy, Failure, OptionRejected, TooLarge, Transient, Unanswered
 from briefwire.llm import litellm_import
 from briefwire.llm.endpoints import Endpoint
-from briefwire.llm.failures import BadRequest, as_failure
+from briefwire.llm.failures import BadRequest, NotSent, ProviderError, as_failure
 from briefwire.llm.replies import without_thinking
 from briefwire.llm.requests import (
     ModelRequest,
     Option,
-    litellm_arguments,
     named_option,
     next_suspects,
     options_of,
+    request_fields,
 )
+from briefwire.llm.routes import Json, directly, through_litellm
 from briefwire.llm.slots import Slots
 from briefwire.llm.thinking import Thinking
 from briefwire.retry import LONGEST_MODEL_WAIT, LONGEST_WAIT
@@ -31,6 +33,7 @@ from briefwire.schemas.briefing import Usage
 from briefwire.schemas.limits import ModelSpec
 from briefwire.text.characters import storable
 from briefwire.text.tokens import count_tokens
+from briefwire.web.replies import at
 
 _MOST_CHARACTERS_PER_TOKEN = 12
 _EMPTY_THOUGHT = 30
@@ -52,13 +55,16 @@ class Completion(Record):
 class Provider:
     """One endpoint, its queue, and what this process has learnt about it."""
 
-    def __init__(self, endpoint: Endpoint, pacer: Pacer, timeout: float) -> None:
+    def __init__(
+        self, endpoint: Endpoint, pacer: Pacer, http: httpx.AsyncClient, timeout: float
+    ) -> None:
         self.endpoint = endpoint
         self.health = Health(timeout)
         self.thinking = Thinking()
         self.ignores_schemas = False
         """Some servers accept `response_format` and do nothing with it."""
         self._pacer = pacer
+        self._http = http
         self._slots = Slots(endpoint.concurrency)
         self._rejected: set[Option] = set()
         self._suspected: set[Option] = set()
@@ -68,7 +74,8 @@ class Provider:
     async def turn(self) -> AsyncIterator[None]:
         """Wait for this endpoint's queue and rate limit."""
         endpoint = self.endpoint
-        await litellm_import.litellm()
+        if endpoint.needs_litellm:
+            await litellm_import.litellm()  # Before the call's time limit begins.
         async with self._slots.take():
             if rate := endpoint.requests_per_minute:
                 await self._pacer.wait(f"{endpoint.model} {endpoint.base_url}", 60 / rate)
@@ -79,7 +86,7 @@ class Provider:
         if self.ignores_schemas:
             request = dataclasses.replace(request, show_schema=True)
         try:
-            response = await self._send(await litellm_import.litellm(), spec, request)
+            response = await self._send(spec, request)
         except OptionRejected:
             raise
         except TooLarge as failure:
@@ -100,34 +107,32 @@ class Provider:
         self.thinking.saw(completion.thinking_tokens)
         return completion, usage
 
-    async def _send(self, litellm: ModuleType, spec: ModelSpec, request: ModelRequest) -> Any:
+    async def _send(self, spec: ModelSpec, request: ModelRequest) -> Json:
         suspected, timeout = self._suspected, self.health.timeout
         wanted = options_of(self.endpoint, spec, thinks=self.thinking.room(spec) > 0)
         options = [option for option in wanted if option not in self._rejected | suspected]
-        if self.endpoint.is_ollama:
-            # litellm looks an unlisted model up with a request that blocks the event loop.
-            listing = {"litellm_provider": "ollama_chat", "mode": "chat"}
-            litellm.model_cost.setdefault(spec.name, listing)
-        arguments = litellm_arguments(self.endpoint, spec, request, options)
+        fields = request_fields(self.endpoint, spec, request, options)
         try:
             async with asyncio.timeout(timeout):
-                response = await litellm.acompletion(**arguments, timeout=timeout + 1)
+                if self.endpoint.needs_litellm:
+                    response = await through_litellm(self.endpoint, fields, timeout + 1)
+                else:
+                    response = await directly(self._http, self.endpoint, fields)
         except TimeoutError:
             raise Unanswered(
                 f"the model {spec.name} gave no reply in {timeout:g} s (BRIEFWIRE_MODEL_TIMEOUT)"
             ) from None
-        except Exception as error:
-            said = str(error).replace(spec.name.split("/", 1)[-1], "")
+        except ProviderError as error:
+            said = error.said.replace(spec.name.split("/", 1)[-1], "")
             named = named_option(said, options)
-            if not (named and isinstance(error, litellm.UnsupportedParamsError)):
+            if not (named and isinstance(error, NotSent)):
                 failure = as_failure(error, self.endpoint)
                 if named == "no_thinking" and "mandatory" in said:
                     self.thinking.saw(1)
                 raise self._learn_from(failure, named, options, suspected) from None
-            # litellm itself refused, so nothing was sent.
             self._rejected.add(named)
-            return await self._send(litellm, spec, request)
-        if not response.choices:
+            return await self._send(spec, request)
+        if not at(response, "choices", 0, "message"):
             raise Transient(f"the model {spec.name} sent a reply with nothing in it")
         if not self._has_answered:
             self._has_answered, self._suspected = True, suspected
@@ -151,15 +156,15 @@ class Provider:
         return OptionRejected(str(failure)) if self._suspected else failure
 
 
-def _read(response: Any, spec: ModelSpec, request: ModelRequest) -> tuple[Completion, Usage]:
-    choice = response.choices[0]
-    text = storable(choice.message.content or "")
+def _read(response: Json, spec: ModelSpec, request: ModelRequest) -> tuple[Completion, Usage]:
+    message, finish = (at(response, "choices", 0, name) for name in ("message", "finish_reason"))
+    text = storable(_text(at(message, "content")))
     # A server that ignores `max_tokens` must not fill the log.
     longest = request.cap * _MOST_CHARACTERS_PER_TOKEN
-    cut_off = choice.finish_reason == "length" or len(text) > longest
-    counted = getattr(response, "usage", None)
+    cut_off = finish == "length" or len(text) > longest
+    counted = response.get("usage")
     sent = request.instructions + request.material
-    written = text + (getattr(choice.message, "reasoning_content", None) or "")
+    written = text + _text(at(message, "reasoning_content") or at(message, "reasoning"))
     prompt_tokens = int(_figure(counted, "prompt_tokens") or count_tokens(sent))
     completion_tokens = int(_figure(counted, "completion_tokens") or count_tokens(written))
     cost = _figure(counted, "cost")
@@ -171,25 +176,31 @@ def _read(response: Any, spec: ModelSpec, request: ModelRequest) -> tuple[Comple
         completion_tokens=completion_tokens,
         cost_usd=cost,
     )
-    thought = _figure(getattr(counted, "completion_tokens_details", None), "reasoning_tokens")
+    thought = _figure(at(counted, "completion_tokens_details"), "reasoning_tokens")
     answer = without_thinking(text[:longest])
     shows_thinking = len(written[:longest].strip()) - len(answer) > _EMPTY_THOUGHT
     if not thought and (shows_thinking or (cut_off and not answer)):
         # Local servers do not count thinking apart, and some hide it.
         thought = max(1, completion_tokens - count_tokens(answer))
-    declined = not answer and bool(getattr(choice.message, "refusal", None))
+    declined = not answer and bool(at(message, "refusal"))
     completion = Completion(
         text=text[:longest],
         cut_off=cut_off,
-        withheld=declined or choice.finish_reason == "content_filter",
+        withheld=declined or finish == "content_filter",
         cap=request.cap,
         thinking_tokens=int(thought or 0),
     )
     return completion, usage
 
 
+def _text(content: Any) -> str:
+    """Some servers give a list of parts, of which only some are the answer."""
+    parts = [at(part, "text") for part in content] if isinstance(content, list) else [content]
+    return "".join(part for part in parts if isinstance(part, str))
+
+
 def _figure(counted: object, name: str) -> float | None:
-    value = getattr(counted, name, None)
+    value = at(counted, name)
     return value if isinstance(value, int | float) and 0 <= value < math.inf else None
 
 

@@ -51,11 +51,9 @@ class ModelRequest:
 
 def options_of(endpoint: Endpoint, spec: ModelSpec, thinks: bool) -> list[Option]:
     """Those worth sending to this model."""
-    is_own_server = endpoint.provider == "openai" and endpoint.base_url is not None
-    is_hosted_model = re.search(r"claude|gemini|gpt-\d", spec.name)
     has_switch = endpoint.provider in ("ollama", "hosted_vllm")
     wanted: dict[Option, bool] = {
-        "bounds": endpoint.provider in _LOCAL_SERVERS or (is_own_server and not is_hosted_model),
+        "bounds": endpoint.provider in _LOCAL_SERVERS or endpoint.is_own_server,
         # From Gemini 3 on, a temperature under 1 can make the model loop.
         "temperature": not re.search(r"gemini-([3-9]|.*latest)", spec.name),
         "no_thinking": has_switch or (endpoint.is_openrouter and not spec.thinks),
@@ -86,20 +84,13 @@ def next_suspects(sent: Collection[Option], left_out: set[Option]) -> set[Option
     return later[0] if later else set()
 
 
-def litellm_arguments(
+def request_fields(
     endpoint: Endpoint, spec: ModelSpec, request: ModelRequest, options: Collection[Option]
 ) -> dict[str, Any]:
-    """The arguments of litellm's `acompletion`."""
-    # OpenAI's client insists on a key even for a local server that wants none.
-    needs_stand_in = endpoint.base_url and not endpoint.finds_credentials
-    arguments: dict[str, Any] = {
-        "model": spec.name,
+    """Under OpenAI's names. Those that only this endpoint knows are in `extra_body`."""
+    fields: dict[str, Any] = {
         "messages": _messages(request, options),
-        "api_base": endpoint.base_url,
-        "api_key": endpoint.key or ("none" if needs_stand_in else None),
         "max_tokens" if "max_tokens" in options else "max_completion_tokens": request.cap,
-        "max_retries": 0,
-        "drop_params": False,
         **_thinking_control(endpoint, options),
     }
     if "response_format" in options:
@@ -108,15 +99,15 @@ def litellm_arguments(
             copy.deepcopy(request.schema) if "bounds" in options else without_bounds(request.schema)
         )
         strict = {"name": schema["title"], "schema": schema, "strict": True}
-        arguments["response_format"] = {"type": "json_schema", "json_schema": strict}
+        fields["response_format"] = {"type": "json_schema", "json_schema": strict}
     if "temperature" in options:
-        arguments["temperature"] = 0.2
+        fields["temperature"] = 0.2
     if endpoint.is_ollama:
         # Ollama's own default is smaller, and it drops the front of a long prompt silently.
-        arguments["num_ctx"] = spec.window
+        fields["num_ctx"] = spec.window
     if endpoint.is_openrouter and request.at_known_price and spec.price:
-        arguments.setdefault("extra_body", {})["provider"] = {"max_price": spec.price.model_dump()}
-    return arguments
+        fields.setdefault("extra_body", {})["provider"] = {"max_price": spec.price.model_dump()}
+    return fields
 
 
 def _thinking_control(endpoint: Endpoint, options: Collection[Option]) -> dict[str, Any]:

@@ -47,7 +47,8 @@ class Startup:
 
     @cached_property
     def tools(self) -> Tools:
-        return Tools(self.settings, open_providers(self.settings, self.pacer), self.parser)
+        providers = open_providers(self.settings, self.pacer, self.http)
+        return Tools(self.settings, providers, self.parser)
 
     @cached_property
     def http(self) -> httpx.AsyncClient:

@@ -17,7 +17,7 @@ Pace = Callable[[str, float], Awaitable[object]]
 
 
 def source_client(timeout: float) -> httpx.AsyncClient:
-    """Sources' addresses are the operator's choice, so this client has no address guard."""
+    """The operator chose the addresses of sources and models, so it has no address guard."""
     return httpx.AsyncClient(
         transport=Transport(), timeout=timeout, headers={"User-Agent": USER_AGENT}
     )

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Annotated, Any, TypeVar
 
 import httpx
@@ -19,6 +19,7 @@ from briefwire.web.failures import raise_for_status
 TIMEOUT_SECONDS = 20
 MAX_REPLY_BYTES = 25 * 1024 * 1024
 _LARGEST_FIGURE = 1e15
+_HEADERS = {"User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
 
 
 def _text(value: object) -> str:
@@ -66,14 +67,29 @@ async def get(
     follow_redirects: bool = False,
 ) -> httpx.Response:
     """The reply, whatever its status, read within the size limit. `None` leaves a parameter out."""
-    async with http.stream(
+    sending = http.stream(
         "GET",
         url,
         params={name: value for name, value in (params or {}).items() if value is not None},
-        headers={"User-Agent": USER_AGENT, "Accept-Encoding": "gzip", **(headers or {})},
+        headers={**_HEADERS, **(headers or {})},
         timeout=TIMEOUT_SECONDS,
         follow_redirects=follow_redirects,
-    ) as response:
+    )
+    return await _read(sending)
+
+
+async def post(
+    http: httpx.AsyncClient, url: str, body: object, headers: Mapping[str, str]
+) -> httpx.Response:
+    """Like `get`, but it sends JSON and has no time limit."""
+    sending = http.stream(
+        "POST", url, json=body, headers={**_HEADERS, **headers}, timeout=None, follow_redirects=True
+    )
+    return await _read(sending)
+
+
+async def _read(sending: AbstractAsyncContextManager[httpx.Response]) -> httpx.Response:
+    async with sending as response:
         body = bytearray()
         async for chunk in decoded(response):
             body += chunk
