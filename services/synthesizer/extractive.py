@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from briefwire.ranking import weights
+from briefwire.ranking.glance import Glance
 from briefwire.ranking.page import RankedPage
 from briefwire.ranking.question import Wanted
 from briefwire.ranking.sentences import standing_alone
@@ -51,6 +52,12 @@ def ranked_findings(ranked: RankedPage, plan: Plan, topic: str) -> tuple[Finding
             taken.update(positions)
             findings.append(_finding(ranked, best, positions))
     return tuple(findings)
+
+
+def has_no_quotes(glance: Glance, plan: Plan, topic: str) -> bool:
+    """Whether it is plain, without ranking, that the page is about others than those asked of."""
+    asked = [topic, *(question.text for question in plan.questions)]
+    return all(glance.is_of_others(Wanted.of(text, (), plan.language)) for text in asked)
 
 
 def open_questions(plan: Plan, extractions: Sequence[Extraction]) -> dict[str, str]:
@@ -115,6 +122,8 @@ def _answers(
         needed = needed - (subject & set(chain(*wanted.subjects))) - wanted.years or needed
     page_match = (1 - weights.BY_SUBJECT) * match + weights.BY_SUBJECT * wanted.share_in(subject)
     for position, score in ranked.scores(wanted).items():
+        if score < weights.WEAKEST_SENTENCE:
+            continue
         score *= ranked.sentences[position].quotability
         around = ranked.terms_around(position)
         if score < weights.WEAKEST_SENTENCE or needed.isdisjoint(around):

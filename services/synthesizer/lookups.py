@@ -1,17 +1,20 @@
 """Goes back into the pages that a run holds: to look words up, or to open a section."""
 
+import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from briefwire.pipeline.pages import ReadPage
 from briefwire.pipeline.prompt_view import PromptView, escaped
 from briefwire.ranking import weights
+from briefwire.ranking.glance import Glance
 from briefwire.ranking.interleave import interleaved
 from briefwire.ranking.page import RankedPage
 from briefwire.ranking.pool import passage_at
 from briefwire.ranking.question import Wanted
 from briefwire.schemas.findings import Passage
-from briefwire.services.synthesizer.passages import ranked_page
+from briefwire.services.synthesizer.passages import glance_at, ranked_page
 from briefwire.services.synthesizer.prompts import RemainingGap
 from briefwire.services.synthesizer.round import Round
 from briefwire.text.sentences import Span
@@ -81,6 +84,7 @@ class Finder:
         self._sections = contents.sections
         self._seen = {passage.place for passage in seen}
         self._ranked: dict[str, RankedPage] = {}
+        self._glances: dict[str, Glance] = {}
         self._words = ""
 
     def follow(self, gaps: Mapping[str, RemainingGap]) -> list[Passage]:
@@ -107,17 +111,29 @@ class Finder:
 
     def _look_up(self, question: str, words: str, source: int) -> list[Passage]:
         wanted = Wanted.of(words, (), self._round.plan.language)
-        found: list[tuple[float, Passage]] = []
-        for page in self._pages(source):
+
+        def best_of(page: ReadPage) -> Iterator[tuple[float, Passage]]:
             ranked = self._rank(page)
             match = ranked.match(wanted) ** weights.PAGE_POWER
-            found += (
-                (score * match, passage_at(ranked, page.id, index, score, question))
-                for index, score in ranked.passage_scores(wanted).items()
+            scores = ranked.passage_scores(wanted)
+            unseen = (
+                index
+                for index in sorted(scores, key=lambda index: -scores[index])
                 if (page.id, ranked.span(ranked.passages[index]).start) not in self._seen
             )
-        found.sort(key=lambda pair: -pair[0])
-        return [passage for _, passage in found[:PASSAGES_PER_LOOKUP]]
+            for index in islice(unseen, PASSAGES_PER_LOOKUP):
+                score = scores[index]
+                yield score * match, passage_at(ranked, page.id, index, score, question)
+
+        pages = self._pages(source)
+        at_best = [self._glance(page).best_match(wanted) ** weights.PAGE_POWER for page in pages]
+        found: list[tuple[float, int, Passage]] = []
+        for place in sorted(range(len(pages)), key=lambda place: -at_best[place]):
+            if len(found) == PASSAGES_PER_LOOKUP and at_best[place] < found[-1][0]:
+                break  # Indexing is dear, and no page that is left has anything better.
+            found += ((worth, place, passage) for worth, passage in best_of(pages[place]))
+            found = heapq.nsmallest(PASSAGES_PER_LOOKUP, found, key=lambda one: (-one[0], one[1]))
+        return [passage for *_, passage in found]
 
     def _pages(self, source: int) -> Sequence[ReadPage]:
         if 0 < source <= len(self._sources):
@@ -128,6 +144,12 @@ class Finder:
                 pages.append(page)
                 room -= len(page.page.text)
         return pages
+
+    def _glance(self, page: ReadPage) -> Glance:
+        if page.id not in self._glances:
+            language = self._round.plan.language
+            self._glances[page.id] = glance_at(page.page, page.hit, language, self._words)
+        return self._glances[page.id]
 
     def _rank(self, page: ReadPage) -> RankedPage:
         if page.id not in self._ranked:

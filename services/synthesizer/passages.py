@@ -11,6 +11,7 @@ from briefwire.bus.log import RunLog
 from briefwire.pipeline import budget
 from briefwire.pipeline.facts import blanked
 from briefwire.pipeline.memory import recalled
+from briefwire.ranking.glance import Glance
 from briefwire.ranking.page import RankedPage
 from briefwire.ranking.pool import asked_by, dwelling, find_passages
 from briefwire.schemas.events import (
@@ -25,7 +26,7 @@ from briefwire.schemas.memory import KnownPage, Memory
 from briefwire.schemas.page import Hit, Page, known_as
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.work import Assignment, OpenQuestion
-from briefwire.services.synthesizer.extractive import ranked_findings
+from briefwire.services.synthesizer.extractive import has_no_quotes, ranked_findings
 from briefwire.services.synthesizer.recheck import recheck
 from briefwire.services.synthesizer.subjects import attributed, narrowed
 
@@ -42,7 +43,10 @@ class Extractor:
         if not plan.questions or not page.text:
             return Extraction()
         topic = run.request.words
-        ranked = ranked_page(run, page, assigned.hit, plan.language, f"{topic} {plan.words}")
+        arguments = (page, assigned.hit, plan.language, f"{topic} {plan.words}")
+        if not run.models and has_no_quotes(glance_at(*arguments), plan, topic):
+            return Extraction()
+        ranked = ranked_page(run, *arguments)
         findings = ranked_findings(ranked, plan, topic)
         extraction = attributed(Extraction(findings=findings), plan, page)
         if not run.models:
@@ -59,10 +63,15 @@ class Extractor:
 def ranked_page(
     run: ResearchAccepted, page: Page, hit: Hit, language: str, asked: str
 ) -> RankedPage:
-    name = known_as(page, hit)
-    return RankedPage(
-        page, language, asked, budget.longest_passage(run), name if name != hit.url else ""
-    )
+    return RankedPage(page, language, asked, budget.longest_passage(run), _name(page, hit))
+
+
+def glance_at(page: Page, hit: Hit, language: str, asked: str) -> Glance:
+    return Glance(page, language, asked, _name(page, hit))
+
+
+def _name(page: Page, hit: Hit) -> str:
+    return name if (name := known_as(page, hit)) != hit.url else ""
 
 
 async def extracted_from(fetched: ContentFetched, log: RunLog) -> FindingsExtracted:

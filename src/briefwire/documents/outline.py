@@ -26,6 +26,7 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.segments = segments_of(page)
+        self._starts = [segment.start for segment in self.segments]
         self._above: list[int | None] = []
         self._list_starts: list[int] = []
         open_headings: list[int] = []
@@ -53,7 +54,7 @@ class Outline:
 
     def index(self, position: int) -> int:
         """Of the segment that holds the position."""
-        return max(0, bisect_right(self.segments, position, key=lambda one: one.start) - 1)
+        return max(0, bisect_right(self._starts, position) - 1)
 
     def headings(self, index: int) -> list[Segment]:
         """Those above a segment, the outermost first."""

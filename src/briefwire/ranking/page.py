@@ -2,30 +2,31 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache, cached_property
-from itertools import chain, pairwise
+from itertools import chain
 
 from briefwire.documents.outline import Outline
 from briefwire.ranking import weights
 from briefwire.ranking.abbreviations import spelled_out
 from briefwire.ranking.near_terms import near_terms
 from briefwire.ranking.passages import LONGEST_TABLE, cut_passages
+from briefwire.ranking.postings import Postings
 from briefwire.ranking.question import YEAR, Wanted
 from briefwire.ranking.quotable import SENTENCE
 from briefwire.ranking.rows import label_of, wholes
-from briefwire.ranking.sentences import sentences_of
+from briefwire.ranking.sentences import names_anyone, sentences_of
 from briefwire.ranking.shortlist import LONGEST_RANKED, shortlist
 from briefwire.schemas.page import Page
-from briefwire.text.names import names_within, proper_names, title_terms
+from briefwire.text.names import names_within, title_terms
 from briefwire.text.sentences import FOOTNOTE, Span
 from briefwire.text.terms import terms
 
 _OFTEN = 0.05
 _FIGURE = re.compile(r"\d(?<![\w.,-]\d)\d*(?:[.,]\d+)*")
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][^\W_]+")
-_CITES = re.compile(rf"{FOOTNOTE.pattern}|\bet al\b")
+_CITES = re.compile(rf"{FOOTNOTE.pattern}|e(?<!\w.)t al\b")
 
 
 class RankedPage:
@@ -43,14 +44,12 @@ class RankedPage:
         file's name says more."""
         is_long = len(page.text) > LONGEST_RANKED
         self.outline = Outline(page)
-        self.sentences = sentences_of(
-            self.outline, shortlist(page.text, asked, language) if is_long else ()
-        )
+        stretches = shortlist(page.text, asked, language) if is_long else ()
+        self.sentences = list(sentences_of(self.outline, stretches))
         self.passages = cut_passages(self.sentences, longest)
         self._language = language
         self._known_as = name or page.title
-        run_together = " ".join(names_within(self._known_as, asked, language))
-        self._title = frozenset(terms(f"{self._known_as} {run_together}", language))
+        self._title = name_terms(self._known_as, asked, language)
         self._name = title_terms(page.title, language)
         own = [terms(sentence.text, language) for sentence in self.sentences]
         near = near_terms(terms(asked, language), set(chain(*own)), language)
@@ -62,11 +61,11 @@ class RankedPage:
             return [part for term in found for part in stands_for.get(term, (term,))]
 
         self._terms = list(map(widened, own))
-        self._holding = _holders(self._terms)
-        self._frame_line = cache(lambda span: widened(terms(page.text[slice(*span)], language)))
-        self._frame = cache(self._frame_terms)
-        self._passage_terms = [list(self._terms_of(passage)) for passage in self.passages]
-        self._in_passages = _holders(self._passage_terms)
+        self._in_sentences = Postings(self._terms)
+        frame_line = cache(lambda span: widened(terms(page.text[slice(*span)], language)))
+        self._frame_lines = cache(lambda at: list(map(frame_line, self.outline.frame(at))))
+        self._frame = cache(lambda at: frozenset(chain(*self._frame_lines(at))))
+        self._in_passages = Postings(list(map(self._terms_of, self.passages)))
         self._passage_of = {at: n for n, passage in enumerate(self.passages) for at in passage}
         self._wholes = wholes(self.sentences)
         citing = [n for n, sentence in enumerate(self.sentences) if _CITES.search(sentence.text)]
@@ -81,7 +80,7 @@ class RankedPage:
         """From 0 to 1. A long page mentions many things in passing."""
         if term in self._title:
             return 1.0
-        mentions = len(self._holding.get(term, ()))
+        mentions = len(self._in_sentences.of(term))
         return mentions and mentions / (mentions + 0.1 * math.sqrt(len(self.sentences)))
 
     def match(self, wanted: Wanted) -> float:
@@ -97,25 +96,24 @@ class RankedPage:
     def subject(self, wanted: Wanted) -> set[str]:
         """The question's terms that the page is about, and that its sentences need not repeat."""
         often = _OFTEN * len(self.sentences)
-        frequent = (term for term in wanted.weights if len(self._holding.get(term, ())) >= often)
+        frequent = (term for term in wanted.weights if len(self._in_sentences.of(term)) >= often)
         return {*frequent, *self._title.intersection(wanted.weights)}
 
     def passage_scores(self, wanted: Wanted) -> dict[int, float]:
         """By index, each passage that matches: BM25 with pairs of terms, where the best has 1."""
-        count, held = len(self.passages), self._in_passages
-        usual = sum(map(len, self._passage_terms)) / max(count, 1) or 1
+        count, postings = len(self.passages), self._in_passages
         rarity = {
-            term: weight * math.log(1 + (count - len(held[term]) + 0.5) / (len(held[term]) + 0.5))
+            term: weight * math.log(1 + (count - held + 0.5) / (held + 0.5))
             for term, weight in self._distinguishing(wanted).items()
-            if term in held
+            if (held := len(postings.of(term)))
         }
         scores: defaultdict[int, float] = defaultdict(float)
         for term, weight in rarity.items():
-            for index, times in held[term].items():
-                length = len(self._passage_terms[index]) / usual
+            for index, times in postings.of(term).items():
+                length = len(postings.texts[index]) / postings.usual_length
                 half = weights.SATURATION * (1 + weights.PASSAGE_LENGTH * (length - 1))
                 scores[index] += weight * times * (1 + weights.SATURATION) / (times + half)
-        for index, weight in _pairs(wanted, rarity, held, self._passage_terms):
+        for index, weight in postings.side_by_side(wanted.pairs, rarity):
             scores[index] += weights.PASSAGE_PAIR * weight
         best = max(scores.values(), default=1)
         return {index: score / best for index, score in scores.items()}
@@ -123,12 +121,12 @@ class RankedPage:
     def scores(self, wanted: Wanted) -> dict[int, float]:
         """By position, each sentence that matches, itself or by what stands round it."""
         rarity = {
-            term: weight * math.log(1 + len(self.sentences) / len(self._holding[term]))
+            term: weight * math.log(1 + len(self.sentences) / held)
             for term, weight in self._distinguishing(wanted).items()
-            if term in self._holding
+            if (held := len(self._in_sentences.of(term)))
         }
         own, whole = self._sums(rarity), sum(rarity.values()) or 1
-        for position, weight in _pairs(wanted, rarity, self._holding, self._terms):
+        for position, weight in self._in_sentences.side_by_side(wanted.pairs, rarity):
             own[position] += weights.PAIR * weight
         passages = self.passage_scores(wanted)
         # An exact sum, or the order of a set, which differs by process, would break ties.
@@ -157,7 +155,7 @@ class RankedPage:
         if any(min(map(self.dwells_on, name)) >= weights.DWELT_ON for name in wanted.subjects):
             return True
         passage = self._passage_of.get(position)
-        said = self._passage_terms[passage] if passage is not None else ()
+        said = self._in_passages.texts[passage] if passage is not None else ()
         if any(name.issubset(said) for name in wanted.subjects):
             # A name in passing is nothing, unless what is asked about it is there too.
             asked = {term for term in wanted.telling - wanted.names if not term.isdigit()}
@@ -175,8 +173,7 @@ class RankedPage:
     @cached_property
     def _common_words(self) -> frozenset[str] | None:
         """Those that the page has without a capital. None if its prose names anyone."""
-        prose = (one.text for one in self.sentences if one.quotability == SENTENCE)
-        if any(proper_names(text, self._language) for text in prose):
+        if names_anyone(self.sentences, self._language):
             return None
         return frozenset(terms(_CAPITALISED.sub("", self.outline.page.text), self._language))
 
@@ -198,19 +195,15 @@ class RankedPage:
         named = self._title & wanted.names
         return {t: weights.SLIGHT if t in named else w for t, w in wanted.weights.items()}
 
-    def _frame_terms(self, segment: int) -> frozenset[str]:
-        return frozenset(t for span in self.outline.frame(segment) for t in self._frame_line(span))
-
-    def _terms_of(self, passage: range) -> Iterator[str]:
-        for at in passage:
-            yield from self._terms[at]
-        for span in self.outline.frame(self.sentences[passage[-1]].segment):
-            yield from self._frame_line(span) * weights.IN_A_HEADING
+    def _terms_of(self, passage: range) -> list[str]:
+        above = self._frame_lines(self.sentences[passage[-1]].segment)
+        said = self._terms[passage.start : passage.stop]
+        return list(chain(*said, *(line * weights.IN_A_HEADING for line in above)))
 
     def _sums(self, term_weights: Mapping[str, float]) -> defaultdict[int, float]:
         sums: defaultdict[int, float] = defaultdict(float)
         for term, weight in term_weights.items():
-            for position in self._holding.get(term, ()):
+            for position in self._in_sentences.of(term):
                 sums[position] += weight
         return sums
 
@@ -238,24 +231,6 @@ def _figures(text: str) -> set[str]:
     return set(_FIGURE.findall(FOOTNOTE.sub("", text)))
 
 
-def _holders(texts: Iterable[list[str]]) -> dict[str, dict[int, int]]:
-    """By term, how often each text that has it does."""
-    holders: defaultdict[str, dict[int, int]] = defaultdict(dict)
-    for index, found in enumerate(texts):
-        for term, times in Counter(found).items():
-            holders[term][index] = times
-    return dict(holders)
-
-
-def _pairs(
-    wanted: Wanted,
-    rarity: Mapping[str, float],
-    holders: Mapping[str, Mapping[int, int]],
-    texts: list[list[str]],
-) -> Iterator[tuple[int, float]]:
-    """For each of the question's pairs that a text has, the text and the commoner term's weight."""
-    for first, second in wanted.pairs:
-        if first in rarity and second in rarity:
-            for index in sorted(holders[first].keys() & holders[second].keys()):
-                if (first, second) in pairwise(texts[index]):
-                    yield index, min(rarity[first], rarity[second])
+def name_terms(name: str, asked: str, language: str) -> frozenset[str]:
+    """Of a page's title or file, with the asked names that it runs together."""
+    return frozenset(terms(" ".join([name, *names_within(name, asked, language)]), language))

@@ -1,14 +1,15 @@
 """A page as sentences, each with what its form and place say about it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from briefwire.documents.outline import Outline
 from briefwire.documents.symbols import TICKED, UNTICKED
 from briefwire.ranking.quotable import FRAGMENT, SENTENCE, is_reference, quotability
 from briefwire.schemas.page import CELL_SEPARATOR, SegmentKind
-from briefwire.text.sentences import Span, points_back, split_sentences
+from briefwire.text.names import proper_names
+from briefwire.text.sentences import Span, points_back, split_sentences, trimmed
 from briefwire.text.tokens import count_tokens
 
 _LONGEST_ROW = 1500
@@ -16,14 +17,15 @@ _LINE = re.compile(r"[^\n]+")
 _QUALIFIES = re.compile(r"(?:However|But|Yet|Nevertheless|Allerdings|Jedoch|Mais|Pero)\b|但|しかし")
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     """The least that can be quoted. A table's row is one, since a cell says little by itself."""
 
     span: Span
     text: str
     tokens: int
-    quotability: float
+    line: str
+    is_title: bool
+    """Its line is the page's title."""
     opens_line: bool
     segment: int
     kind: SegmentKind
@@ -34,25 +36,36 @@ class Sentence:
     def is_row(self) -> bool:
         return CELL_SEPARATOR in self.text
 
-
-def sentences_of(outline: Outline, within: Sequence[Span] = ()) -> list[Sentence]:
-    """Of the whole page, or of only these stretches."""
-    page = outline.page
-    sentences: list[Sentence] = []
-    for line, spans in _lines(outline, within or [Span(0, len(page.text))]):
-        index = outline.index(spans[0].start)
-        kind = outline.segments[index].kind
-        is_title = line == page.title and quotability(line) < SENTENCE
+    @property
+    def quotability(self) -> float:
+        """Worked out on demand, since few sentences are ever candidates."""
+        line = self.line
+        is_title = self.is_title and quotability(line) < SENTENCE
         is_declined = line.startswith(UNTICKED) and TICKED not in line
-        unfit = is_title or is_declined or kind == "reference" or is_reference(line)
+        if is_title or is_declined or self.kind == "reference" or is_reference(line):
+            return 0.0
+        return SENTENCE if self.replies else _fitness(self.text, self.kind)
+
+
+def sentences_of(outline: Outline, within: Sequence[Span] = ()) -> Iterator[Sentence]:
+    """Of the whole page, or of only these stretches."""
+    page, last = outline.page, None
+    for line, spans in _lines(outline, within or [Span(0, len(page.text))]):
+        index, is_title = outline.index(spans[0].start), line == page.title
+        kind = outline.segments[index].kind
         for span in spans:
             text = page.text[span.start : span.end]
             opens = span is spans[0]
-            replies = opens and bool(sentences) and _is_reply(span, text, kind, sentences[-1])
-            fitness = 0.0 if unfit else SENTENCE if replies else _fitness(text, kind)
+            replies = opens and last is not None and _is_reply(span, text, kind, last)
             tokens = count_tokens(text)
-            sentences.append(Sentence(span, text, tokens, fitness, opens, index, kind, replies))
-    return sentences
+            yield (
+                last := Sentence(span, text, tokens, line, is_title, opens, index, kind, replies)
+            )
+
+
+def names_anyone(sentences: Iterable[Sentence], language: str) -> bool:
+    """Whether their prose has a proper name."""
+    return any(proper_names(one.text, language) for one in sentences if one.quotability == SENTENCE)
 
 
 def standing_alone(sentences: Sequence[Sentence], position: int) -> range:
@@ -82,10 +95,12 @@ def _fitness(text: str, kind: SegmentKind) -> float:
 
 
 def _lines(outline: Outline, stretches: Sequence[Span]) -> Iterator[tuple[str, list[Span]]]:
+    text = outline.page.text
     for start, end in stretches:
-        for line in _LINE.finditer(outline.page.text, start, end):
-            spans = [Span(line.start() + a, line.start() + b) for a, b in split_sentences(line[0])]
-            if spans and CELL_SEPARATOR in line[0] and len(line[0]) <= _LONGEST_ROW:
-                spans = [Span(spans[0].start, spans[-1].end)]
+        for line in _LINE.finditer(text, start, end):
+            if CELL_SEPARATOR in line[0] and len(line[0]) <= _LONGEST_ROW:
+                spans = list(trimmed(text, *line.span()))
+            else:
+                spans = split_sentences(text, *line.span())
             if spans:
                 yield line[0].strip(), spans

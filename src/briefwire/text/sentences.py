@@ -1,6 +1,7 @@
 """Cuts text into sentences, by offset, so that a quote is always a slice of its page."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -12,9 +13,12 @@ FOOTNOTE = re.compile(r"\[[0-9][0-9,–\- ]{0,20}\]")
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
 _CLOSERS = "\"'”’“»«)\\]」』）】"
 # Latin stops need a space after them; the stops of other scripts end a sentence by themselves.
+_OTHER_STOPS = "。！？｡؟۔।॥։።။។"
 _STOP = re.compile(
-    rf"(?P<latin>[.!?…])[{_CLOSERS}]{{0,3}}(?:{FOOTNOTE.pattern}){{0,8}}(?=\s)"
-    r"|[。！？｡؟۔।॥։።။។]+[\"'”’»)\]」』）】]{0,3}"
+    # A pattern that opens with one class of characters is searched for far faster.
+    rf"[.!?…{_OTHER_STOPS}](?:"
+    rf"(?P<latin>(?<=[.!?…]))[{_CLOSERS}]{{0,3}}(?:{FOOTNOTE.pattern}){{0,8}}(?=\s)"
+    rf"|(?<=[{_OTHER_STOPS}])[{_OTHER_STOPS}]*[\"'”’»)\]」』）】]{{0,3}})"
 )
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"\s+[\"'“‘„«»(\[¿¡]{0,2}(\w*)")
@@ -57,11 +61,11 @@ class Span(NamedTuple):
     end: int
 
 
-def split_sentences(text: str) -> list[Span]:
+def split_sentences(text: str, start: int = 0, end: int = sys.maxsize) -> list[Span]:
     """Every sentence in order, trimmed and never empty. Only white space lies between them."""
     return [
         piece
-        for line in _LINE.finditer(text)
+        for line in _LINE.finditer(text, start, end)
         for sentence in _sentences(text, *line.span())
         for piece in _pieces(text, *sentence)
     ]
@@ -96,9 +100,9 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
     """The sentence without its margins; an overlong one in parts, cut where a reader pauses."""
     while end - start > MAX_SENTENCE_CHARACTERS:
         cut = _pause(text, start + MAX_SENTENCE_CHARACTERS // 2, start + MAX_SENTENCE_CHARACTERS)
-        yield from _trimmed(text, start, cut)
+        yield from trimmed(text, start, cut)
         start = cut
-    yield from _trimmed(text, start, end)
+    yield from trimmed(text, start, end)
 
 
 def _pause(text: str, earliest: int, latest: int) -> int:
@@ -108,7 +112,7 @@ def _pause(text: str, earliest: int, latest: int) -> int:
     return latest
 
 
-def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
+def trimmed(text: str, start: int, end: int) -> Iterator[Span]:
     raw = text[start:end]
     if length := len(raw.strip()):
         start += len(raw) - len(raw.lstrip())

@@ -37,6 +37,13 @@ def terms(text: str, language: str = "en") -> list[str]:
     return list(chain.from_iterable(map(_analyser(primary(language)).__getitem__, text.split())))
 
 
+def distinct_terms(text: str, language: str) -> set[str]:
+    chunks: set[str] = set()
+    for line in text.split("\n"):  # In steps, so that a long text's words are never all held.
+        chunks.update(line.split())
+    return set(terms(" ".join(chunks), language))
+
+
 def keywords(text: str, language: str, limit: int) -> list[str]:
     """The first `limit` distinct content words, spelled as in the text."""
     stop_words = _stop_words(primary(language))
