@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import signal
 from pathlib import Path
@@ -11,6 +12,9 @@ import pytest
 from benchmarks.support import corpus
 from benchmarks.support.corpus import TOPIC
 from benchmarks.support.servers import until
+from briefwire.bus import streams
+from briefwire.documents.collect import collect
+from briefwire.pipeline.uploads import Upload, delete_upload, list_uploads
 from tests.support.private import COST, UNCITED, files_holding, write_memo
 from tests.support.scripts import answer
 
@@ -129,6 +133,26 @@ async def test_uploads_are_listed_and_deleted(briefwire):
     assert (await briefwire("uploads", "list")).out == "" and not any((HOME / "index").iterdir())
     assert "there is no upload" in (await briefwire("uploads", "delete", listed[:32])).err
     assert (await briefwire("runs", "export", run)).code == 0
+
+
+async def test_a_large_file_is_stored_once_and_goes_with_its_last_upload(bus):
+    Path("ledger.txt").write_text(text := random.Random(1).randbytes(400_000).hex())
+    collection, first, second = collect(["ledger.txt"]), Upload(bus), Upload(bus)
+
+    async def stored():
+        infos = [await bus.jetstream.stream_info(s) for s in (streams.CONTENT, streams.UPLOADS)]
+        return sum(info.state.bytes for info in infos)
+
+    await first.store(collection)
+    once = await stored()
+    await second.store(collection)
+    assert once > 400_000 and await stored() - once < 2_000
+    assert [one.size for one in await list_uploads(bus)] == [len(text)] * 2
+
+    await delete_upload(bus, first.id, HOME)
+    assert await second.load(collection.manifest.documents[0]) == text.encode()
+    await delete_upload(bus, second.id, HOME)
+    assert await stored() == 0
 
 
 async def test_a_removed_watch_and_its_runs_leave_no_byte(briefwire):

@@ -37,6 +37,9 @@ _ID = re.compile(r"[0-9a-f]{32}")
 
 
 class Upload:
+    _smallest_shared = 256 * 1024
+    """Each question on a folder uploads it anew. Sharing a smaller file costs more than a copy."""
+
     def __init__(self, bus: Connection, id: str | None = None) -> None:
         self.id = id or secrets.token_hex(16)
         self._bus = bus
@@ -63,7 +66,10 @@ class Upload:
         await target._blobs.put(manifest.model_dump_json().encode(), _MANIFEST)
 
     async def _keep(self, document: Document, data: bytes) -> None:
-        await self._blobs.put(data, document.sha256)
+        if len(data) >= self._smallest_shared:
+            await self._blobs.share(data)
+        else:
+            await self._blobs.put(data, document.sha256)
 
     async def manifest(self) -> Manifest:
         try:

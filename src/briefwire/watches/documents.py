@@ -12,19 +12,18 @@ from briefwire.pipeline.queue import check_space
 from briefwire.pipeline.uploads import Upload
 from briefwire.pipeline.watches import subject_of
 from briefwire.runs.control import Runs
-from briefwire.schemas.page import Document, Manifest
+from briefwire.schemas.page import Manifest
 from briefwire.schemas.watches import KeptDocuments
 
 
 class Copy(Upload):
     """Laid out as an upload is, on the stream where nothing expires."""
 
+    _smallest_shared = 0
+
     def __init__(self, bus: Connection, watch: str, name: str) -> None:
         super().__init__(bus)
         self._blobs = content_of(bus, watch, name)
-
-    async def _keep(self, document: Document, data: bytes) -> None:
-        await self._blobs.share(data)
 
     async def stage(self, run: str) -> str:
         """The id of an upload for this run. Replicas that race all write the same one."""
