@@ -6,9 +6,7 @@ async with ClosedWeb(documents).running() as web, running_fleet(web.environment(
 
 import asyncio
 import contextlib
-import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Sequence
@@ -18,6 +16,7 @@ from unittest import mock
 
 import psutil
 
+from benchmarks.support.forks import forking_python
 from benchmarks.support.servers import HERE, Host, NatsServer, cluster, until
 from briefwire.bus.connection import Connection
 from briefwire.client import Client
@@ -36,13 +35,13 @@ def without_settings() -> dict[str, str]:
 @dataclass
 class Worker:
     service: str
-    process: psutil.Process
+    process: psutil.Popen
     log: Path
     host: Host
 
     def is_ready(self) -> bool:
         said = self.log.read_text()
-        assert self.process.is_running() and not said.startswith("Error: "), said
+        assert self.process.poll() is None and not said.startswith("Error: "), said
         return "worker ready" in said
 
     def kill(self) -> None:
@@ -59,28 +58,21 @@ class Fleet:
         self.servers = servers
         self.workers: list[Worker] = []
         self._closing = closing
-        self._incubators: dict[Host, subprocess.Popen] = {}
+        self._pythons: dict[Host, str] = {}
         self._started = 0
 
     def fork_workers(self, host: Host = HERE) -> None:
         """From now on workers are forks of one process that has done the imports."""
-        script = Path(__file__).with_name("incubator.py")
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        command = [*host.enter, sys.executable, "-P", script]
-        incubator = subprocess.Popen(command, cwd=self.folder, **pipes)
-        self._incubators[host] = self._closing.enter_context(incubator)
+        self._pythons[host] = self._closing.enter_context(forking_python(host.enter))
 
     def start(self, service: str, host: Host = HERE) -> Worker:
         self._started += 1
-        log, arguments = self.folder / f"{self._started}-{service}.log", ["worker", service]
+        log = self.folder / f"{self._started}-{service}.log"
+        python = [self._pythons[host]] if host in self._pythons else [*host.enter, sys.executable]
         with log.open("w") as output:
-            if incubator := self._incubators.get(host):
-                print(json.dumps([str(log), arguments]), file=incubator.stdin, flush=True)
-                process = psutil.Process(int(incubator.stdout.readline()))
-            else:
-                command = [*host.enter, sys.executable, "-m", "briefwire", *arguments]
-                process = psutil.Popen(command, cwd=self.folder, stdout=output, stderr=output)
-                self._closing.callback(process.wait)
+            command = [*python, "-m", "briefwire", "worker", service]
+            process = psutil.Popen(command, cwd=self.folder, stdout=output, stderr=output)
+        self._closing.callback(process.wait)
         self.workers.append(worker := Worker(service, process, log, host))
         self._closing.callback(worker.kill)
         return worker

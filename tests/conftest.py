@@ -2,6 +2,7 @@ import contextlib
 import ipaddress
 import os
 import socket
+import sys
 
 import pytest
 from aiohttp import web
@@ -10,6 +11,7 @@ from hypothesis import settings
 from benchmarks.closed_web.server import ClosedWeb
 from benchmarks.support import corpus, servers
 from benchmarks.support.commands import Commands
+from benchmarks.support.forks import REAL_PYTHON, forking_python
 from briefwire.runtime.connect import open_bus
 from briefwire.settings import load_settings
 from briefwire.source_names import known_sources
@@ -33,6 +35,20 @@ OUTSIDE_SETTINGS = (
     "REDDIT_",
     "YOUTUBE_",
 )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_starts():
+    """Commands and parsers are forks. Their imports would take half of the tests' time."""
+    with forking_python() as python, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "executable", python)
+        yield
+
+
+@pytest.fixture
+def cold_starts(monkeypatch):
+    """For a test of the processes themselves, or of what they import."""
+    monkeypatch.setattr(sys, "executable", REAL_PYTHON)
 
 
 @pytest.fixture(autouse=True)

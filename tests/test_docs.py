@@ -32,7 +32,7 @@ def without_ids(text):
     return re.sub(r"[0-9a-f]{16}", "RUN", text)
 
 
-async def test_the_first_run_prints_what_the_readme_and_the_manual_show(briefwire):
+async def test_the_first_run_prints_what_the_readme_and_the_manual_show(cold_starts, briefwire):
     shutil.copytree(ROOT / "examples", "examples")
     for heading in ("Ask a question", "Check the answer", "Ask a follow-up"):
         _, *words = shlex.split(example("first-run.md", heading, "sh").replace("\\\n", ""))

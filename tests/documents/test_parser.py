@@ -11,6 +11,8 @@ from briefwire.documents.walls import Empty
 from briefwire.errors import Unreadable
 from tests.support.files import pdf
 
+pytestmark = pytest.mark.usefixtures("cold_starts")
+
 PDF = pdf(["Readable."])
 
 

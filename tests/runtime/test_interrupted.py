@@ -95,7 +95,7 @@ async def test_the_page_sees_a_run_die_and_resumes_it(briefwire, held_run, hold,
     await expect(tab.page.locator("#stage")).to_have_text("Complete")
 
 
-async def test_time_asleep_does_not_count(held_run, hold, setenv):
+async def test_time_asleep_does_not_count(cold_starts, held_run, hold, setenv):
     setenv(fetch_timeout=8)
     command, _ = await held_run("--timeout", "10s")
     process = psutil.Process(command.process.pid)

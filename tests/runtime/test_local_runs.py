@@ -6,6 +6,7 @@ import signal
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from benchmarks.closed_web.meter import Hold
 from benchmarks.closed_web.server import ClosedWeb
@@ -14,6 +15,9 @@ from benchmarks.support.corpus import TOPIC
 from benchmarks.support.servers import until
 
 RESEARCH = ("research", TOPIC, "--rounds", 1, "--max-sources", 2, "--json")
+
+
+pytestmark = pytest.mark.usefixtures("cold_starts")
 
 
 def run_of(said):

@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,6 +11,7 @@ import pytest
 
 from benchmarks.support import corpus, servers
 from benchmarks.support.corpus import TOPIC
+from benchmarks.support.forks import REAL_PYTHON
 from briefwire.bus.streams import version_of
 from tests.support import stored_run
 from tests.support.private import files_holding
@@ -32,7 +32,7 @@ def on_a_small_disk(script):
     mount = "mount -t tmpfs -o size=100m none home"
     if subprocess.run(["sh", "-c", f"unshare -rm {mount}"], capture_output=True).returncode:
         pytest.skip("this machine lets no user mount a disk of their own")
-    python = f'timeout -s KILL 80 "{sys.executable}"'
+    python = f'timeout -s KILL 80 "{REAL_PYTHON}"'
     command = f'briefwire() {{ {python} -m briefwire "$@"; echo "exit $?"; }}'
     shell = ["unshare", "-rm", "sh", "-c", f"exec 2>&1; {mount}; {command}\n{script}"]
     return subprocess.run(shell, capture_output=True, text=True).stdout
