@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import ipaddress
 import os
 import socket
@@ -35,6 +36,16 @@ OUTSIDE_SETTINGS = (
     "REDDIT_",
     "YOUTUBE_",
 )
+
+
+def pytest_configure():
+    # The tests' servers are small and many, and Go's idle threads would spin.
+    os.environ.update(GOMAXPROCS="1", GOGC="400")
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Each full collection would search every module again.
 
 
 @pytest.fixture(autouse=True, scope="session")

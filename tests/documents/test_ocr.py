@@ -13,8 +13,8 @@ SENTENCE = "The ferry carried 1,250 people in March."
 
 
 def scan(canvas):
-    canvas.setPageSize((450, 65))
-    canvas.drawImage(ImageReader(picture(SENTENCE)), 0, 0, 450, 65)
+    canvas.setPageSize((450, 375))
+    canvas.drawImage(ImageReader(picture(SENTENCE)), 0, 0, 450, 375)
 
 
 def typed(canvas):
@@ -36,14 +36,14 @@ async def test_a_scanned_page_among_typed_ones_is_read_and_marked():
 
 
 def test_a_picture_is_read_whichever_way_up_it_is():
-    page = parse(saved(picture(SENTENCE, "").rotate(180), "PNG"))
+    page = parse(saved(picture(SENTENCE).rotate(180), "PNG"))
     assert (page.text, page.segments[0].ocr) == (SENTENCE, True)
 
 
 def test_a_scanners_own_reading_is_marked_too(without_ocr):
     def with_layer(canvas):
         scan(canvas)
-        canvas.drawString(15, 30, SENTENCE, mode=3)
+        canvas.drawString(15, 340, SENTENCE, mode=3)
 
     page = parse(drawn(with_layer))
     assert (page.text, page.segments[0].ocr, page.unread) == (SENTENCE, True, ())

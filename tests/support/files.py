@@ -58,8 +58,8 @@ def drawn(*pages):
 
 
 def picture(*lines):
-    """Pillow's, of black text on white."""
-    image = Image.new("RGB", (900, 80 + 50 * len(lines)), "white")
+    """Pillow's, of black text on white. OCR would blow a thin strip up, and take far longer."""
+    image = Image.new("RGB", (900, 750), "white")
     for at, line in enumerate(lines):
         ImageDraw.Draw(image).text((30, 40 + 50 * at), line, "black", ImageFont.load_default(30))
     return image

@@ -1,5 +1,9 @@
 """The transport of our httpx clients. It takes each request the way that `Proxies` says."""
 
+import os
+import ssl
+from functools import cache
+
 import httpcore
 import httpx
 
@@ -15,7 +19,7 @@ class Transport(httpx.AsyncBaseTransport):
 
     def __init__(self) -> None:
         self._proxies = Proxies()
-        self._tls = httpx.create_ssl_context()
+        self._tls = _tls(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
         self._pools: dict[httpcore.AsyncNetworkBackend, _Pool] = {}
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
@@ -58,6 +62,12 @@ class Transport(httpx.AsyncBaseTransport):
             keepalive_expiry=5,
             network_backend=backend,
         )
+
+
+@cache
+def _tls(*trusted: str | None) -> ssl.SSLContext:
+    """Loading the certificates is slow. httpx reads the variables itself, and they are the key."""
+    return httpx.create_ssl_context()
 
 
 class _Pool(httpx.AsyncHTTPTransport):
