@@ -40,7 +40,7 @@ async def readiness(gateway: Context) -> Readiness:
 
 
 async def check_models(gateway: Context, request: ResearchRequest) -> None:
-    """Refuses at once what the planner would reject, while the form can still be mended."""
+    """Refuses at once what the planner would reject, while the caller can still mend it."""
     if (models := await Heartbeats(gateway.bus, SHARED).models()) is None:
         return
     unpriced = [model.name for model in models if model.price is None]

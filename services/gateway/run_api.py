@@ -31,6 +31,7 @@ from briefwire.services.gateway.callbacks import callback_state
 from briefwire.services.gateway.context import Gateway
 from briefwire.services.gateway.guard import WEBHOOK
 from briefwire.services.gateway.intake import receive, submit
+from briefwire.services.gateway.readiness import check_models
 from briefwire.services.gateway.served import served_briefing
 
 FormatName = Annotated[
@@ -60,6 +61,7 @@ async def start_run(
     key = getattr(request.state, "signed_id", idempotency_key)
     if key and not research.id:
         research = research.model_copy(update={"id": key})
+    await check_models(gateway, research)
     run = await submit(gateway, research)
     response.headers["location"] = f"/api/runs/{run}"
     return bodies.Accepted(run=run)

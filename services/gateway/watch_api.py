@@ -11,6 +11,7 @@ from briefwire.pipeline.watches import UnknownWatch, Watches
 from briefwire.schemas.request import ResearchRequest
 from briefwire.services.gateway import bodies, watch_pages
 from briefwire.services.gateway.context import Gateway
+from briefwire.services.gateway.readiness import check_models
 from briefwire.watches import manage
 from briefwire.watches.feed import atom
 from briefwire.watches.refresh import Refresher
@@ -49,6 +50,7 @@ async def add_watch(
     response: Response,
 ) -> WatchInfo:
     """The same body again gives the watch that there is."""
+    await check_models(gateway, asked)
     fields = {name: getattr(asked, name) for name in asked.model_fields_set}
     watch, _ = await manage.add(gateway.runs, manage.Order.of(fields))
     response.headers["location"] = f"/api/watches/{watch.id}"

@@ -12,7 +12,6 @@ from briefwire.schemas.briefing import (
     Source,
     WeakPoint,
 )
-from briefwire.schemas.page import SUCCEEDED
 from briefwire.schemas.setback import Setback
 from briefwire.services.reporter.body import Body
 from briefwire.services.reporter.research import Research
@@ -136,11 +135,9 @@ def _of_ending(research: Research, setbacks: Sequence[Setback]) -> Weaknesses:
 
 
 def _of_sources(research: Research, briefing: Briefing) -> Weaknesses:
-    answered = {s.source for s in research.searches if s.outcome in SUCCEEDED}
-    for search in research.searches:
-        if search.source not in answered:
-            trouble, remedy = _SOURCE_TROUBLE[search.outcome]
-            yield research.label.note(trouble, name=search.source), remedy
+    for search in research.unanswered_searches:
+        trouble, remedy = _SOURCE_TROUBLE[search.outcome]
+        yield research.label.note(trouble, name=search.source), remedy
     selected = len(research.pages) + len(research.unread)
     if len(research.unread) > _MANY * selected:
         text = "{some} of {n} page could not be read.|{some} of {n} pages could not be read."

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from briefwire.export.labels import Labels
 from briefwire.schemas.briefing import Coverage, Gap, Unchecked
-from briefwire.schemas.page import SUCCEEDED, Paper, Search
+from briefwire.schemas.page import Paper, Search
 from briefwire.schemas.work import NOTHING_BEARS, UNSETTLED
 from briefwire.services.reporter.body import Body
 from briefwire.services.reporter.research import Research
@@ -67,9 +67,8 @@ def unchecked_of(research: Research) -> Iterator[Unchecked]:
         more = f"{counted(page.untold, 'more change')} did not fit" if page.untold else ""
         if reason := page.missed or more:
             yield Unchecked(source=page.id, title=page.title, url=page.hit.url, reason=reason)
-    answered = {one.source for one in research.searches if one.outcome in SUCCEEDED}
-    failed = (one for one in research.searches if one.source not in answered)
-    down = [*_search_gaps([*failed], research.label), *research.as_accepted.unavailable]
+    failed = _search_gaps(research.unanswered_searches, research.label)
+    down = [*failed, *research.as_accepted.unavailable]
     for name, gap in {gap.subject: gap for gap in down}.items():
         yield Unchecked(source=name, title=name, reason=gap.reason.rstrip("."))
 

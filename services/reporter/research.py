@@ -10,6 +10,7 @@ from typing import Literal
 from briefwire.bus.clock import HELD_UP
 from briefwire.bus.dispatch import was_last
 from briefwire.bus.log import RunLog
+from briefwire.documents.parser import CRASHED, TOO_SLOW
 from briefwire.errors import Lost, Unavailable
 from briefwire.export.labels import Labels
 from briefwire.pipeline.pages import (
@@ -42,7 +43,7 @@ from briefwire.schemas.internal_events import (
     SearchClosed,
     StopRequested,
 )
-from briefwire.schemas.page import Search, is_document
+from briefwire.schemas.page import SUCCEEDED, Search, is_document
 from briefwire.schemas.plan import Plan
 from briefwire.schemas.request import ResearchRequest
 from briefwire.schemas.seed import Parent
@@ -125,6 +126,12 @@ class Research:
     def models(self) -> dict[str, str]:
         specs = self.accepted.models if self.accepted else {}
         return {tier: spec.name for tier, spec in specs.items()}
+
+    @property
+    def unanswered_searches(self) -> list[Search]:
+        """Those of the sources that answered none at all."""
+        answered = {search.source for search in self.searches if search.outcome in SUCCEEDED}
+        return [search for search in self.searches if search.source not in answered]
 
     @cached_property
     def copies(self) -> dict[str, str]:
@@ -224,7 +231,10 @@ def _lost(state: RunState) -> Iterator[str]:
         yield f"the step {attempt.handler} failed each time that it was tried"
     ours = {HELD_UP, *(c.reason for c in state.all(CallFinished) if c.failure == Lost.__name__)}
     yield from (search.reason for _, search in _results(state) if search.reason in ours)
-    yield from (page.problem for page in state.all(ContentFetched) if page.problem in ours)
+    problems = [page.problem for page in state.all(ContentFetched)]
+    yield from (problem for problem in problems if problem in ours)
+    problems += (file.reason for found in state.all(ResultsFound) for file in found.skipped)
+    yield from (f"a file was not read ({why})" for why in problems if why in (TOO_SLOW, CRASHED))
 
 
 def _failed_questions(

@@ -42,22 +42,31 @@ class Extractor:
         run, plan = self.run, narrowed(self.plan, page, assigned.hit, self.run.today)
         if not plan.questions or not page.text:
             return Extraction()
-        topic = run.request.words
-        arguments = (page, assigned.hit, plan.language, f"{topic} {plan.words}")
-        if not run.models and has_no_quotes(glance_at(*arguments), plan, topic):
+        extract = self._with_passages if run.models else self._quotes_alone
+        return extract(assigned, page, plan, f"{run.request.words} {plan.words}")
+
+    def _quotes_alone(self, assigned: Assignment, page: Page, plan: Plan, words: str) -> Extraction:
+        glance = glance_at(page, assigned.hit, plan.language, words)
+        if has_no_quotes(glance, plan, self.run.request.words):
             return Extraction()
-        ranked = ranked_page(run, *arguments)
-        findings = ranked_findings(ranked, plan, topic)
-        extraction = attributed(Extraction(findings=findings), plan, page)
-        if not run.models:
-            return extraction
-        asked = asked_by(plan, topic, self.gaps)
+        return self._quotes(ranked_page(self.run, page, assigned.hit, plan.language, words), plan)
+
+    def _with_passages(
+        self, assigned: Assignment, page: Page, plan: Plan, words: str
+    ) -> Extraction:
+        run = self.run
+        ranked = ranked_page(run, page, assigned.hit, plan.language, words)
+        asked = asked_by(plan, run.request.words, self.gaps)
         tokens = min(run.limits.tokens_per_page, 2 * budget.round_tokens(run, plan))
         return Extraction(
-            findings=extraction.findings,
+            findings=self._quotes(ranked, plan).findings,
             passages=tuple(find_passages(ranked, assigned.id, asked, tokens)),
             dwells_on=dwelling(ranked, asked),
         )
+
+    def _quotes(self, ranked: RankedPage, plan: Plan) -> Extraction:
+        findings = ranked_findings(ranked, plan, self.run.request.words)
+        return attributed(Extraction(findings=findings), plan, ranked.outline.page)
 
 
 def ranked_page(

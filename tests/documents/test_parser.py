@@ -6,7 +6,7 @@ from contextlib import aclosing, suppress
 import psutil
 import pytest
 
-from briefwire.documents.parser import Parser
+from briefwire.documents.parser import Parser, stretched
 from briefwire.documents.walls import Empty
 from briefwire.errors import Unreadable
 from tests.support.files import pdf
@@ -59,7 +59,7 @@ async def test_a_stuck_file_costs_only_itself(parser, monkeypatch):
     await parser.parse(PDF)
     [stuck] = workers()
     stuck.suspend()
-    with monkeypatch.context() as patch, pytest.raises(Unreadable, match=r"longer than 0\.1 s"):
+    with monkeypatch.context() as patch, pytest.raises(Unreadable, match="took longer"):
         patch.setattr(parser, "_timeout", 0.1)
         await parser.parse(PDF + bytes(2**21))
     assert not command(stuck)
@@ -70,7 +70,23 @@ async def test_a_stuck_file_costs_only_itself(parser, monkeypatch):
 def test_a_busy_machine_gets_more_time_for_a_file(load, seconds, monkeypatch):
     monkeypatch.setattr("os.cpu_count", lambda: 2)
     monkeypatch.setattr("os.getloadavg", lambda: (load, 0, 0))
-    assert Parser()._time_limit() == seconds
+    assert stretched(30) == seconds
+
+
+async def test_so_does_one_that_becomes_busy_meanwhile(parser, monkeypatch):
+    await parser.parse(PDF)
+    [worker] = workers()
+    worker.suspend()
+    monkeypatch.setattr(parser, "_timeout", 1)
+    monkeypatch.setattr("os.getloadavg", lambda: (0, 0, 0))
+    parsing = asyncio.create_task(parser.parse(PDF))
+    await asyncio.sleep(0.01)
+
+    monkeypatch.setattr("os.getloadavg", lambda: (9999, 0, 0))
+    await asyncio.sleep(1.2)
+    worker.resume()
+
+    assert (await parsing).text == "Readable."
 
 
 @pytest.mark.parametrize("mishap", ["crash", "cancel"])

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -21,6 +22,7 @@ from briefwire.schemas.page import SourceProfile
 from briefwire.services import PIPELINE
 from briefwire.services.reporter.research import load_research
 from briefwire.web.fetch import Fetcher
+from tests.support.files import pdf
 from tests.support.scripts import quotes
 
 TOPIC = "Norvik ferry fares"
@@ -58,6 +60,17 @@ async def test_pages_that_our_own_step_failed_on_are_lost_work(system, monkeypat
     monkeypatch.setattr("briefwire.bus.dispatch.MOST_ERRORS", 1)
 
     assert_owns_up(await system.research(rounds=1), "the step extract failed")
+
+
+@pytest.mark.parametrize("source", ["searxng", "documents"])
+async def test_files_that_our_parser_had_no_time_for_are_lost_work(system, setenv, source):
+    setenv(parse_timeout=0.0001)
+    Path("fares.pdf").write_bytes(pdf(["A Norvik ferry fare is 4 euros."]))
+    given = {"documents": ["fares.pdf"]} if source == "documents" else {}
+
+    briefing = await system.research(rounds=1, sources=[source], **given)
+
+    assert_owns_up(briefing, "BRIEFWIRE_PARSE_TIMEOUT")
 
 
 async def test_a_run_whose_time_ran_out_waiting_for_a_worker_does_not_say_no_evidence(system):

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sys
+import time
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -21,6 +22,8 @@ from briefwire.schemas.page import Page
 # Up to these sizes a file is parsed in a thread: it takes less time than starting a process.
 _THREAD_BYTES = {"text": 2**21, "csv": 2**20, "markdown": 2**18}
 _MOST_STRETCH = 10
+TOO_SLOW = "reading it took longer than BRIEFWIRE_PARSE_TIMEOUT allows"
+CRASHED = "the parser crashed on it, or ran out of memory"
 LARGE_BYTES = 2**19
 """From this size a file may keep a process for seconds."""
 
@@ -29,6 +32,22 @@ def stretched(seconds: float) -> float:
     """Longer by as much as the machine has more work than cores."""
     busy = os.getloadavg()[0] / (os.cpu_count() or 1)
     return seconds * min(max(busy, 1), _MOST_STRETCH)
+
+
+class _TimeLimit:
+    """A sound file must not be lost because the machine is busy, or becomes so meanwhile."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self.begin_again()
+
+    def begin_again(self) -> None:
+        self._began = time.monotonic()
+
+    async def enforce(self, timeout: asyncio.Timeout) -> None:
+        while (left := self._began + stretched(self._seconds) - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, self._seconds))
+        timeout.reschedule(0)
 
 
 class Parser:
@@ -73,7 +92,7 @@ class Parser:
         await asyncio.gather(*map(self._kill, list(self._running)))
 
     @asynccontextmanager
-    async def _turn_in_process(self, size: int) -> AsyncIterator[asyncio.Timeout]:
+    async def _turn_in_process(self, size: int) -> AsyncIterator[_TimeLimit]:
         """While there are large files, small ones pass them in one more process."""
         is_large = size >= LARGE_BYTES
         slots = self._passing_slot if self._large_files and not is_large else self._slots
@@ -85,27 +104,26 @@ class Parser:
             self._large_files -= is_large
 
     @asynccontextmanager
-    async def _turn(self, slots: asyncio.Semaphore) -> AsyncIterator[asyncio.Timeout]:
+    async def _turn(self, slots: asyncio.Semaphore) -> AsyncIterator[_TimeLimit]:
         try:
-            async with slots, asyncio.timeout(self._time_limit()) as limit:
-                yield limit
+            async with slots, asyncio.timeout(None) as timeout:
+                limit = _TimeLimit(self._timeout)
+                enforcing = asyncio.create_task(limit.enforce(timeout))
+                try:
+                    yield limit
+                finally:
+                    enforcing.cancel()
         except TimeoutError:
-            raise Unreadable(f"reading it took longer than {self._timeout:g} s") from None
+            raise Unreadable(TOO_SLOW) from None
 
-    def _time_limit(self) -> float:
-        """A sound file must not be lost because the machine is busy with other work."""
-        return stretched(self._timeout)
-
-    async def _in_process(
-        self, data: bytes, job: Job | PictureJob, limit: asyncio.Timeout
-    ) -> bytes:
+    async def _in_process(self, data: bytes, job: Job | PictureJob, limit: _TimeLimit) -> bytes:
         worker = await self._worker()
         try:
             outcome, body = await self._ask(worker, data, job, limit)
         except BaseException as error:
             await self._kill(worker)
             if isinstance(error, ConnectionError | asyncio.IncompleteReadError):
-                raise Unreadable("the parser crashed on it, or ran out of memory") from None
+                raise Unreadable(CRASHED) from None
             raise
         self._idle.append(worker)
         if outcome == "done":
@@ -113,16 +131,18 @@ class Parser:
         raise {"Blank": Blank, "Empty": Empty}.get(outcome, Unreadable)(body.decode())
 
     async def _ask(
-        self, worker: Process, data: bytes, job: Job | PictureJob, limit: asyncio.Timeout
+        self, worker: Process, data: bytes, job: Job | PictureJob, limit: _TimeLimit
     ) -> tuple[str, bytes]:
         assert worker.stdin and worker.stdout
-        head = {"job": to_jsonable_python(job), "size": len(data), "timeout": self._time_limit()}
+        # The process's own limit is only for when this one has died.
+        longest = self._timeout * _MOST_STRETCH
+        head = {"job": to_jsonable_python(job), "size": len(data), "timeout": longest}
         worker.stdin.write(json.dumps(head).encode() + b"\n")
         for start in range(0, len(data), 2**20):
             worker.stdin.write(data[start : start + 2**20])
             await worker.stdin.drain()
         while (reply := json.loads(await worker.stdout.readuntil()))["outcome"] == "working":
-            limit.reschedule(asyncio.get_running_loop().time() + self._time_limit())
+            limit.begin_again()
         return reply["outcome"], await worker.stdout.readexactly(reply["size"])
 
     async def _worker(self) -> Process:

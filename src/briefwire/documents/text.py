@@ -71,7 +71,9 @@ def _is_rule(block: str) -> bool:
 def _cells(block: str) -> list[str]:
     """A marker that is set off from its item is no cell, and nor is a sentence from the next."""
     block = block.strip(" ").removeprefix("|").removesuffix("|")
-    cells = _CELL_BREAK.split(block if "|" in block or "\t" in block.strip() else block.strip())
+    line = block if "|" in block or "\t" in block.strip() else block.strip()
+    # Most lines are prose, on which the pattern is slow.
+    cells = _CELL_BREAK.split(line) if "|" in line or "\t" in line or "   " in line else [line]
     if len(cells) == 2 and (ITEM.fullmatch(f"{cells[0]} ") or cells[0].endswith(".")):
         cells = [" ".join(cells)]
     return [" ".join(cell.split()) for cell in cells]

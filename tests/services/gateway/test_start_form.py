@@ -1,9 +1,12 @@
 """What the form takes, and what it refuses before there is a run."""
 
+import pytest
 from playwright.async_api import expect
 
 from benchmarks.support.corpus import TOPIC
 from benchmarks.support.servers import until
+from briefwire.bus.heartbeats import Heartbeats
+from briefwire.bus.subjects import SHARED
 from briefwire.services.reporter.assessment import FORM_FIELDS
 from tests.services.gateway.test_browser import forgive
 from tests.support.research import briefing_of
@@ -66,6 +69,19 @@ async def test_dollars_are_refused_at_once_for_a_model_without_a_price(
     await look(tab, "unpriced")
     assert await system.client.runs() == []
     forgive(tab, 422)
+
+
+@pytest.mark.parametrize(
+    ("path", "more"), [("/webhook/research", {}), ("/api/watches", {"cron": "0 6 * * 1"})]
+)
+async def test_and_so_they_are_by_the_api(system, model, gateway, path, more):
+    await system.start()
+    await until(Heartbeats(system.bus, SHARED).models)
+
+    refused = await (await gateway()).post(path, json={"topic": TOPIC, "budget_usd": 2, **more})
+
+    assert refused.status_code == 422 and "price of openai/stand-in is unknown" in refused.text
+    assert await system.client.runs() == []
 
 
 async def test_dollars_are_taken_for_a_model_with_a_price(system, model, gateway, visit, setenv):
