@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.files import drawn
 from tests.support.reading import lines, parse, place_of
 
@@ -136,4 +138,36 @@ def test_a_name_over_an_empty_column_is_not_lost():
     table = [("", "Income", "Debt", "Spending"), ("Roof", "4,200", "", "300")]
     assert lines(drawn(lambda canvas: rows(canvas, 700, *table))) == [
         *("Debt", "Roof | Income: 4,200 | Spending: 300")
+    ]
+
+
+@pytest.mark.parametrize("odd", [("1.4:1", "1.6:1"), ("4.50:1.00", "Not applicable")])
+def test_a_row_of_ratios_is_no_new_header(odd):
+    def draw(canvas):
+        rows(canvas, 740, ("", "2024", "2023"), ("Cash", "$677", "$450"))
+        rows(canvas, 700, ("Cover", *odd), ("Stock", "$904", "$481"), ("Debt", "$87", "$89"))
+
+    assert lines(drawn(draw))[1:3] == [
+        f"Cover | 2024: {odd[0]} | 2023: {odd[1]}",
+        "Stock | 2024: $904 | 2023: $481",
+    ]
+
+
+def test_a_line_of_periods_beside_a_scale_begins_a_new_header():
+    table = "Fuel,2024 Volume,2023 Volume\nOil,14 t,17 t\n(in millions),2024,2023\nSwaps,19,13"
+
+    assert lines(table.encode(), "hedges.csv")[-1] == "Swaps | 2024: 19 | 2023: 13 | (in millions)"
+
+
+def test_a_title_with_its_owner_at_the_far_right_is_a_heading():
+    def draw(canvas):
+        canvas.drawString(60, 740, "The auditors found nothing to report in the year.")
+        canvas.setFont("Helvetica-Bold", 12)
+        canvas.drawString(60, 700, "Group Balance Sheet")
+        canvas.drawRightString(550, 700, "Norvik Ferries and Subsidiaries")
+        canvas.setFont("Helvetica", 12)
+        canvas.drawString(60, 660, "All amounts are as they stood at the end of the year.")
+
+    assert [segment.kind for segment in parse(drawn(draw)).segments] == [
+        *("paragraph", "heading", "paragraph")
     ]

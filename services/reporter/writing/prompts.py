@@ -4,7 +4,8 @@ from briefwire.pipeline.prompt_view import DATA
 
 _LINES = """\
 - cites: the numbers of all that it rests on or compares. They supply its every figure, date and \
-name; a number's headings (§) come with it. See there whose figure it is, its period and its scale.
+name; a number's headings (§), and any sentence in brackets before it, come with it. See there \
+whose figure it is, its period and its scale.
 - working: for each figure that you derive, arithmetic on the cited figures as they are printed, \
 a step to an item, like "90 / 30 = 3"; else empty. Keep it out of the text.
 - text: one whole sentence of plain text, without Markdown, links or citation marks, that is clear \
@@ -19,7 +20,8 @@ questions: for each sub-question, the numbers that bear on it, whether they answ
 in a few words without figures: what they show, or else what is missing.
 answered: whether they answer the topic. Never answer another question in its place.
 answer: the first sentence says outright what was asked: the figure, name or judgement, in the \
-unit and rounding asked for. Add only what the reader must know to rely on it. Empty if unanswered.
+unit and rounding asked for. Add only what the reader must know to rely on it. Empty if \
+unanswered. If partly answered, say only what is established, and never guess at the rest.
 rulings: only for a part with the form verdict, one for each part of the claim. unsupported: \
 false; mixed: partly true, or good sources disagree; inconclusive: too little evidence.
 tables: set figures for several subjects or periods in a table, where a part has that form. Row \

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from briefwire.documents.lines import label
 from briefwire.schemas.page import Corner, Mark, Page, Segment, SegmentKind, Unread
 
-READER = 3
+READER = 4
 """Raise it when unchanged bytes would give another text, so that no watch takes that for news."""
 
 _MOST_WITHHELD = 2000

@@ -15,6 +15,7 @@ _FEWEST_IN_A_SERIES = 3
 _GUESSED_PAGES = 3
 """How far a heading reaches that only its place raises above the next. A wrong one misleads."""
 _NUMBERED = re.compile(r"([^\W\d]{3,}) (\d{1,2}[A-Z]?|[IVX]{1,4})\b(?![,%])")
+_TITLE = re.compile(r"[A-ZÀ-Þ][^\d\s]*(?: [^\d\s]+){2,}")
 _CAPITALS = re.compile(r"\b[A-Z]{2,}\b")
 
 
@@ -108,4 +109,7 @@ def _still_open(above: list[_Heading], new: _Heading) -> Iterator[_Heading]:
 
 
 def _has_words(text: str) -> bool:
-    return sum(map(str.isalpha, text)) > 2 and CELL_SEPARATOR not in text and text[0] != "("
+    """A title may have its owner's name at the far right. Other cells are a table's."""
+    cells = text.split(CELL_SEPARATOR)
+    is_one_line = len(cells) == 1 or (len(cells) == 2 and all(map(_TITLE.fullmatch, cells)))
+    return sum(map(str.isalpha, text)) > 2 and is_one_line and text[0] != "("

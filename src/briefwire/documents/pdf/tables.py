@@ -14,7 +14,7 @@ from briefwire.documents.pdf.table_runs import (
     has_figures,
     table_runs,
 )
-from briefwire.documents.tables.cells import is_figure, names_period
+from briefwire.documents.tables.cells import is_figure, is_ratio, names_period
 from briefwire.documents.tables.header import is_dated
 from briefwire.documents.tables.scale import is_unit, split_scale
 from briefwire.documents.wrapping import Spelling
@@ -121,6 +121,8 @@ def _heads_figures(line: Line, above: Line, figures: Sequence[Phrase], left: flo
         if names_period(phrase.text):
             return bool(values) and (is_over or phrase.bold or is_dated(phrase.text))
         return is_over and is_clear_of_labels
+    if any(is_ratio(phrase.text) for phrase in values):
+        return False
     # Such as "Rating | AA | AA-": set as the row above is, and with no periods.
     is_labelled = len(values) < len(line) and not split_scale(line[0].text)[0]
     is_plain = not any(phrase.bold or names_period(phrase.text) for phrase in values)

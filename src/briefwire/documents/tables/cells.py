@@ -17,6 +17,7 @@ _FIGURE = re.compile(
     rf" ?(?:%|{CURRENCY}|[kKmMxX]|bn|pp|pts?|bps)?\)?{_NOTE}"
 )
 _NIL = re.compile(rf"(?:{CURRENCY} ?)?(?:[-–—−]+|n/?[am]|n\.[am]\.) ?%?{_NOTE}", re.IGNORECASE)
+_RATIO = re.compile(r"\d{1,3}(?:[.,]\d+)? ?: ?1(?:\.0+)?")
 _PAIRED = re.compile(r"(\S{1,20})(?: [-–] |–| ?± ?| (?=\())(\S{1,20}(?: ?%\)?)?)")
 """Such as "12 (10%)", "4.1 ± 0.3" and "1.35 - 1.42"."""
 _BARE_PERIOD = re.compile(
@@ -60,6 +61,11 @@ def is_figure(text: str) -> bool:
     if paired := _PAIRED.fullmatch(text):
         return all(_FIGURE.fullmatch(part) and is_figure(part) for part in paired.groups())
     return bool(_NIL.fullmatch(text))
+
+
+def is_ratio(text: str) -> bool:
+    """Such as "1.4:1". It never names a column."""
+    return bool(_RATIO.fullmatch(text))
 
 
 def names_period(text: str) -> bool:

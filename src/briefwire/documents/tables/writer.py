@@ -10,7 +10,14 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from briefwire.documents.builder import PageBuilder
-from briefwire.documents.tables.cells import Cell, Row, is_figure, names_period, with_signs_joined
+from briefwire.documents.tables.cells import (
+    Cell,
+    Row,
+    is_figure,
+    is_ratio,
+    names_period,
+    with_signs_joined,
+)
 from briefwire.documents.tables.header import (
     MOST_ROWS,
     Header,
@@ -139,8 +146,12 @@ class TableWriter:
     def _is_new_header(self, row: Row) -> bool:
         """Words over the last row's figures. If it may be a row, no more columns are named."""
         values = [cell for cell in row.cells if cell.first > self._left]
-        if not (values and self._header.names) or any(is_figure(cell.text) for cell in values):
+        has_amounts = any(is_figure(cell.text) or is_ratio(cell.text) for cell in values)
+        if has_amounts or not (values and self._header.names):
             return False
+        scale, rest = split_scale(row.cells[0].text)
+        if scale and not rest and any(names_period(cell.text) for cell in values):
+            return True  # No row of data is labelled "(in millions)".
         figures = {cell.first for cell in self._above.cells if is_figure(cell.text)}
         texts = [cell.text for cell in values]
         if not figures.issuperset(cell.first for cell in values) or len(set(texts)) < len(texts):
