@@ -1,8 +1,6 @@
 """Opens the bus for the length of one command."""
 
 import asyncio
-import atexit
-import gc
 import os
 import signal
 from collections.abc import Awaitable, Callable
@@ -26,7 +24,6 @@ T = TypeVar("T")
 
 def with_runs(work: Callable[[Runs], Awaitable[T]], *, thorough: bool = False) -> T:
     """With `thorough`, the check for a damaged store reads a message of every run."""
-    _spare_the_collector()
     settings = load_settings()
     configure_logs(settings.log_level or "critical")
     for line in settings_file(settings):
@@ -52,9 +49,3 @@ def run_or_file(typed: str) -> str | Briefing:
     """A run's id has no dot and no slash."""
     is_file = os.path.isfile(typed) or "." in typed or os.sep in typed
     return read_json(Path(typed)) if is_file else typed
-
-
-def _spare_the_collector() -> None:
-    """A command is brief, and searching its modules for garbage takes a tenth of its time."""
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)

@@ -1,5 +1,7 @@
 """Finds the command that was typed, runs it, and turns its errors into one line."""
 
+import atexit
+import gc
 import importlib
 import inspect
 import os
@@ -71,7 +73,14 @@ def _start(
 
 def main() -> None:
     tolerate_any_text()
+    _spare_the_collector()
     sys.exit(_run())
+
+
+def _spare_the_collector() -> None:
+    """Imports and indexes make many objects and few cycles, and each search goes through them."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _run() -> int:

@@ -43,7 +43,7 @@ class RankedPage:
         """`asked` holds all words that will be looked for. `name` stands for the title, where a
         file's name says more."""
         is_long = len(page.text) > LONGEST_RANKED
-        self.outline = Outline(page)
+        self.outline = outline = Outline(page)
         stretches = shortlist(page.text, asked, language) if is_long else ()
         self.sentences = list(sentences_of(self.outline, stretches))
         self.passages = cut_passages(self.sentences, longest)
@@ -62,9 +62,10 @@ class RankedPage:
 
         self._terms = list(map(widened, own))
         self._in_sentences = Postings(self._terms)
+        # These must not hold `self`, or a large index would wait for the collector.
         frame_line = cache(lambda span: widened(terms(page.text[slice(*span)], language)))
-        self._frame_lines = cache(lambda at: list(map(frame_line, self.outline.frame(at))))
-        self._frame = cache(lambda at: frozenset(chain(*self._frame_lines(at))))
+        self._frame_lines = lines = cache(lambda at: list(map(frame_line, outline.frame(at))))
+        self._frame = cache(lambda at: frozenset(chain(*lines(at))))
         self._in_passages = Postings(list(map(self._terms_of, self.passages)))
         self._passage_of = {at: n for n, passage in enumerate(self.passages) for at in passage}
         self._wholes = wholes(self.sentences)
