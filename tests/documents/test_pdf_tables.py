@@ -153,6 +153,12 @@ def test_a_row_of_ratios_is_no_new_header(odd):
     ]
 
 
+def test_days_and_turns_are_not_in_millions():
+    table = "(in millions),2024,2023\nDebt,87,89\nDays sales outstanding,49,57\nStock turns,3.7,3.2"
+
+    assert ["millions" in row for row in lines(table, "measures.csv")[-3:]] == [True, False, False]
+
+
 def test_a_line_of_periods_beside_a_scale_begins_a_new_header():
     table = "Fuel,2024 Volume,2023 Volume\nOil,14 t,17 t\n(in millions),2024,2023\nSwaps,19,13"
 

@@ -34,7 +34,7 @@ from briefwire.text.phrases import column_letters
 _BAR = re.compile(r"(?<!\S)\|(?!\S)")
 _NAMED_TOTAL = re.compile(r"total |net cash .* activities", re.IGNORECASE)
 _NOT_SCALED = re.compile(
-    r"(?<![\d ]) ?%|^%|percent|\bratio\b|\bper (\w+ )?share|\bnumber of\b"
+    r"(?<![\d ]) ?%|^%|percent|\bratio\b|\bper (\w+ )?share|\bnumber of\b|^days\b|\bturns\b"
     r"|\((number|no\.|headcount|count|FTEs?|units|tonnes|days|years|[kMG]?Wh?|kg|km)\)",
     re.IGNORECASE,
 )
