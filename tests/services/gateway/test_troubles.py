@@ -56,7 +56,8 @@ async def test_a_row_links_to_a_briefing_wherever_there_is_one(system, gateway, 
     await http.until(cancelled := await http.start(TOPIC, review=True), "awaits_review")
     await http.post(f"/api/runs/{cancelled}/cancel")
     await http.until(cancelled, "ended")
-    await http.until(await http.start(playbook="intel", inputs={"company": "X"}), "ended")
+    rejected = await system.submit(playbook="intel", inputs={"company": "X"})
+    await http.until(rejected, "ended")
     page = (await visit(f"{http.base_url}/runs")).page
 
     await expect(page.locator(".rows .chip")).to_have_text(["Failed", "Cancelled"])
