@@ -242,6 +242,18 @@ async def test_a_failure_that_comes_with_a_200_is_no_reply(
         await (await worker()).ask()
 
 
+@pytest.mark.parametrize("model", ROUTES)
+async def test_a_run_keeps_its_model_on_a_worker_that_names_another(model, server, worker, setenv):
+    setenv(model=model)
+    accepted = (await worker()).specs
+    setenv(model=f"{model}-dearer")
+    later = await worker()
+    later.specs = accepted
+
+    assert await later.ask() == "blue"
+    assert server.seen[0].body["model"] == model.partition("/")[2]
+
+
 async def test_of_a_reply_in_parts_only_the_text_is_read(server, worker):
     thought = {"type": "thinking", "thinking": [{"type": "text", "text": '{"colour": "red"}'}]}
     message = {"content": [thought, {"type": "text", "text": BLUE}]}

@@ -89,6 +89,7 @@ def request_fields(
 ) -> dict[str, Any]:
     """Under OpenAI's names. Those that only this endpoint knows are in `extra_body`."""
     fields: dict[str, Any] = {
+        "model": spec.name,
         "messages": _messages(request, options),
         "max_tokens" if "max_tokens" in options else "max_completion_tokens": request.cap,
         **_thinking_control(endpoint, options),

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 async def directly(http: httpx.AsyncClient, endpoint: Endpoint, fields: Json) -> Json:
     """The caller limits the time."""
-    body = {"model": endpoint.model.partition("/")[2], **fields}
+    body = fields | {"model": fields["model"].partition("/")[2]}
     body |= body.pop("extra_body", {})
     if endpoint.is_openrouter:
         body["usage"] = {"include": True}  # For what the call cost.
@@ -52,13 +52,12 @@ async def through_litellm(endpoint: Endpoint, fields: Json, timeout: float) -> J
     if endpoint.is_ollama:
         # litellm looks an unlisted model up with a request that blocks the event loop.
         listing = {"litellm_provider": "ollama_chat", "mode": "chat"}
-        litellm.model_cost.setdefault(endpoint.model, listing)
+        litellm.model_cost.setdefault(fields["model"], listing)
     # OpenAI's client insists on a key even for a local server that wants none.
     needs_stand_in = endpoint.base_url and not endpoint.finds_credentials
     try:
         response = await litellm.acompletion(
             **fields,
-            model=endpoint.model,
             api_base=endpoint.base_url,
             api_key=endpoint.key or ("none" if needs_stand_in else None),
             max_retries=0,
